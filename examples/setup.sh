@@ -3,6 +3,8 @@
 # goes to stderr, which leaves stdout to the program that the script runs.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck disable=SC2034 # The run scripts share it, so that the library is compiled once.
+run_dir=$root/build-run
 
 die() {
     echo "$*" >&2

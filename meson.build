@@ -17,6 +17,7 @@ install_headers('include/softmax.h')
 import('pkgconfig').generate(libsoftmax,
   description: 'Softmax policies, choices and likelihoods',
 )
+subdir('src/cmake')
 
 if get_option('examples')
   subdir('examples')

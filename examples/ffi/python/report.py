@@ -1,0 +1,33 @@
+"""Writes a fit's table and its plot."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from softmax import Array
+
+
+def write_table(fits: pd.DataFrame, path: Path) -> None:
+    # The apostrophe stops a spreadsheet from running an id as a formula.
+    ids = fits.ppt.str.replace(r"^(?=[=+\-@])", "'", regex=True)
+    fits.assign(ppt=ids).to_csv(path, index=False, quoting=csv.QUOTE_NONNUMERIC)
+
+
+def write_plot(predicted: Array, chose_right: Array, path: Path) -> None:
+    """Groups trials by the fitted probability of going right, against how often they did."""
+    trials = pd.DataFrame({"predicted": predicted, "observed": chose_right})
+    groups = trials.groupby(np.minimum(predicted * 10, 9).astype(int))
+    means, errors = groups.mean(), groups["observed"].sem().fillna(0)
+    figure = Figure(figsize=(5, 5), layout="constrained")
+    axes = figure.subplots()
+    axes.plot([0, 1], [0, 1], "--", color="grey", label="perfect agreement")
+    axes.errorbar(
+        means.predicted, means.observed, errors, fmt="o", label="observed, with standard error"
+    )
+    axes.set_title(f"Observed against predicted choice, {len(trials):,} trials")
+    axes.set_xlabel("Predicted probability of choosing right")
+    axes.set_ylabel("Observed share of choices to the right")
+    axes.legend()
+    figure.savefig(path, dpi=150)

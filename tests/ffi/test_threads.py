@@ -1,0 +1,54 @@
+"""`threads` changes who does the work and nothing else."""
+
+import multiprocessing
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import softmax
+from numpy.testing import assert_array_equal
+
+X = np.random.default_rng(1).normal(size=(100_001, 10))
+
+
+def same_on_two_threads(_=None):
+    return np.array_equal(softmax.compute(X, threads=2), softmax.compute(X))
+
+
+@pytest.mark.parametrize("x", [X, X.T, X.astype(np.float32)], ids=["short", "long", "float32"])
+def test_results_do_not_depend_on_threads(x):
+    beta, action = np.linspace(-1, 1, len(x)), np.arange(len(x)) % 10
+
+    def results(threads):
+        yield softmax.compute(x, threads=threads)
+        yield softmax.choice(x, beta, rng=np.random.default_rng(2), threads=threads)
+        yield from softmax.log_likelihood_grad(x, action, beta, 0.1, threads=threads)
+
+    for got, want in zip(results(3), results(1)):
+        assert_array_equal(got, want)
+
+
+def test_threads_are_started():
+    before = threading.active_count()
+    softmax.compute(X, threads=5)
+    assert threading.active_count() >= before + 2
+
+
+def test_the_first_bad_row_is_named():
+    x = X.copy()
+    x[[60_000, 90_000], 3] = np.nan
+    with pytest.raises(ValueError, match=r"^row 60000: a score is NaN"):
+        softmax.compute(x, threads=2)
+
+
+def test_more_callers_than_threads():
+    with ThreadPoolExecutor(4) as callers:
+        assert all(callers.map(same_on_two_threads, range(8), timeout=120))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_in_a_forked_child():
+    assert same_on_two_threads()
+    with multiprocessing.get_context("fork").Pool(1) as child:
+        assert child.apply_async(same_on_two_threads).get(timeout=120)

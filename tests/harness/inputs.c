@@ -1,0 +1,171 @@
+#include "inputs.h"
+
+#include <float.h>
+#include <math.h>
+
+#define PICK(d, array) ((array)[below(d, COUNT(array))])
+
+static const double ln2 = 0.6931471805599453;
+
+/* Knuth's linear congruential generator, whose upper bits are the good ones. */
+static uint64_t roll(dice *d) {
+    *d = *d * 6364136223846793005U + 1442695040888963407U;
+    return *d ^ *d >> 32;
+}
+
+double uniform(dice *d) { return (double)(roll(d) >> 11) * 0x1p-53; }
+size_t below(dice *d, size_t limit) { return (size_t)((roll(d) >> 32) * limit >> 32); }
+static bool one_in(dice *d, size_t n) { return below(d, n) == 0; }
+
+double any_bits(dice *d, bool f32) {
+    union {
+        uint64_t bits;
+        double f64;
+        float f32;
+    } pattern = {roll(d)};
+    return f32 ? pattern.f32 : pattern.f64;
+}
+
+double masked(const problem *p) { return takes(p->op, WEIGHTS) ? 0 : -INFINITY; }
+
+/* Evenly spread on a logarithmic scale, from 2^low to 2^high. */
+static double between_powers(dice *d, int low, int high) {
+    int exponent = low + (int)below(d, (size_t)(high - low));
+    return ldexp(1 + uniform(d), exponent);
+}
+
+static double hard_beta(dice *d) {
+    static const double notable[] = {
+        0,       1,      1,     3.7,  0.1,    20,    0x1p-60,      0x1p60,
+        0x1p-61, 0x1p61, 1e-46, 1e39, 1e-308, 1e308, DBL_TRUE_MIN, DBL_MAX};
+    static const int octaves[] = {3, 3, 8, 70, 160, 1023};
+    int reach = PICK(d, octaves);
+    double beta = one_in(d, 3) ? PICK(d, notable) : between_powers(d, -reach, reach);
+    return one_in(d, 4) ? -beta : beta;
+}
+
+static double hard_probability(dice *d) {
+    static const double notable[] = {1,     1 - 0x1p-53, 1 - 0x1p-25, 0.5,
+                                     0.1,   1e-4,        0x1p-12,     1e-12,
+                                     1e-38, 1e-46,       1e-308,      DBL_TRUE_MIN};
+    static const int lowest[] = {-2, -6, -16, -60, -160, -1074};
+    return one_in(d, 3) ? PICK(d, notable) : between_powers(d, PICK(d, lowest), 0);
+}
+
+static void hard_bounds(problem *p, dice *d) {
+    double a = one_in(d, 4) ? 0 : hard_probability(d);
+    double b = one_in(d, 3) ? 1 : hard_probability(d);
+    p->min_prob = fmin(a, b);
+    p->max_prob = fmax(a, b);
+}
+
+/* The largest beta x: 0, or near a place where exp or the library changes its ways. */
+static double hard_offset(dice *d) {
+    static const double edges[] = {1,   10,  23,  40,  87,  104, 340, SOFTMAX_SHIFT_THRESHOLD,
+                                   709, 745, 1e4, 1e8, 1e15};
+    if (one_in(d, 3)) {
+        return 0;
+    }
+    double edge = PICK(d, edges);
+    edge += one_in(d, 4) ? 0 : 4 * uniform(d) - 2;
+    return one_in(d, 2) ? edge : -edge;
+}
+
+/* The score with this beta x, or a weight of roughly its exponential. */
+static double value_at(const problem *p, double beta, double exponent) {
+    double largest = p->f32 ? FLT_MAX : DBL_MAX, value = beta == 0 ? exponent : exponent / beta;
+    if (takes(p->op, WEIGHTS)) {
+        double octaves = fmax(-2000, fmin(exponent / ln2, 2000));
+        value = ldexp(1 + (octaves - floor(octaves)), (int)floor(octaves));
+    }
+    return value > largest ? largest : value < -largest ? -largest : value;
+}
+
+static double any_valid(const problem *p, dice *d) {
+    double x = any_bits(d, p->f32);
+    return !isfinite(x) ? 1 : takes(p->op, WEIGHTS) ? fabs(x) : x;
+}
+
+typedef enum sort { SPREAD, TIES, DOMINANT, PLATEAU, HALF_ULPS, UNSCALED, ANY_BITS, SORTS } sort;
+
+static void hard_values(const problem *p, dice *d) {
+    enum { MOST_DISTINCT = 4000 }; /* longer rows repeat values, which the reference does once */
+    static const double spreads[] = {1e-9, 1e-3, 1, 3, 8, 20, 45, 90, 120, 400, 750, 1500};
+    sort s = (sort)below(d, SORTS);
+    double beta = takes(p->op, POLICY | BETA) && s != UNSCALED ? p->policy->beta : 1;
+    double offset = hard_offset(d), spread = PICK(d, spreads);
+    double level = spread * uniform(d);
+    if (s == HALF_ULPS) {
+        /* Terms just under half an ULP of the largest, or of a sum of a few, vanish when added. */
+        level = ((p->f32 ? FLT_MANT_DIG : DBL_MANT_DIG) - (int)below(d, 3)) * ln2;
+        level += one_in(d, 2) ? 0.001 : uniform(d);
+    }
+    for (size_t j = 0; j < p->cols; j++) {
+        if (j >= MOST_DISTINCT) {
+            p->x[j] = p->x[below(d, MOST_DISTINCT)];
+            continue;
+        }
+        double depth = s == TIES                        ? level * (double)below(d, 3)
+                       : s == DOMINANT                  ? level + uniform(d)
+                       : s == PLATEAU || s == HALF_ULPS ? level
+                                                        : spread * uniform(d);
+        p->x[j] = s == ANY_BITS ? any_valid(p, d) : value_at(p, beta, offset - depth);
+    }
+    size_t top = one_in(d, 2) ? 0 : below(d, p->cols);
+    p->x[top] = s == ANY_BITS ? p->x[top] : value_at(p, beta, offset);
+    if (takes(p->op, WEIGHTS) && x_at(p, top) == 0) {
+        p->x[top] = p->f32 ? FLT_TRUE_MIN : DBL_TRUE_MIN;
+    }
+    if (one_in(d, 4)) {
+        double share = uniform(d);
+        for (size_t j = 0; j < p->cols; j++) {
+            p->x[j] = j != top && uniform(d) < share ? masked(p) : p->x[j];
+        }
+    }
+    *p->action = (int32_t)(one_in(d, 3) ? top : below(d, p->cols));
+}
+
+void fill_hard(problem *p, dice *d) {
+    static const double ends[] = {0, 1, 1 - 0x1p-53, 0x1p-53};
+    hard_bounds(p, d);
+    p->per_row = takes(p->op, POLICY) && one_in(d, 2);
+    for (size_t i = 0; i < p->rows; i++) {
+        p->policy[i].beta = hard_beta(d);
+        p->policy[i].xi = one_in(d, 3) ? 0 : hard_probability(d);
+        p->u[i] = one_in(d, 5) ? PICK(d, ends) : uniform(d);
+        problem row = rows_of(p, i, 1);
+        hard_values(&row, d);
+    }
+}
+
+void fill_ordinary(problem *p, dice *d) {
+    p->min_prob = 0.1 * uniform(d) / (double)p->cols;
+    p->max_prob = one_in(d, 2) ? 1 : 1.5 / (double)(p->cols + 1);
+    p->per_row = takes(p->op, POLICY) && one_in(d, 2);
+    for (size_t i = 0; i < p->rows; i++) {
+        p->policy[i].beta = one_in(d, 4) ? 1 : 4 * uniform(d) - 1;
+        p->policy[i].xi = one_in(d, 2) ? 0 : 0.3 * uniform(d);
+        p->action[i] = (int32_t)below(d, p->cols);
+        p->u[i] = uniform(d);
+    }
+    for (size_t i = 0; i < p->rows * p->cols; i++) {
+        p->x[i] = takes(p->op, WEIGHTS) ? 1 - uniform(d) : 6 * uniform(d) - 3;
+    }
+}
+
+void spoil_row(problem *p, size_t row, dice *d) {
+    static const double bad_values[] = {NAN, -NAN, INFINITY}, bad_uniforms[] = {NAN, -0.25, 1.5};
+    double *x = p->x + row * p->cols;
+    if (takes(p->op, ACTION) && one_in(d, 2)) {
+        p->action[row] = one_in(d, 2) ? -1 : (int32_t)p->cols;
+    } else if (takes(p->op, RNG) && one_in(d, 3)) {
+        p->u[row] = PICK(d, bad_uniforms);
+    } else if (one_in(d, 3)) {
+        for (size_t j = 0; j < p->cols; j++) {
+            x[j] = masked(p);
+        }
+    } else {
+        size_t j = below(d, p->cols);
+        x[j] = takes(p->op, WEIGHTS) && one_in(d, 3) ? -1 : PICK(d, bad_values);
+    }
+}

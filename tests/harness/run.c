@@ -1,0 +1,173 @@
+#include "run.h"
+
+#include "fence.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum element { DOUBLE, FLOAT, INT32 } element;
+
+typedef struct matrix {
+    char *origin;
+    element type;
+    ptrdiff_t rows, cols;
+    softmax_strides strides;
+} matrix;
+
+static fence result_fences[RESULTS], x_fence, policy_fence, action_fence;
+
+static ptrdiff_t size_of(element type) { return type == DOUBLE ? 8 : 4; }
+
+static softmax_strides strides_of(layout l, ptrdiff_t rows, ptrdiff_t cols) {
+    const softmax_strides strides[] = {
+        [PACKED] = {cols, 1},
+        [COLUMN_MAJOR] = {1, rows},
+        [SLICED] = {cols + 3, 1},
+        [SLICED_COLUMNS] = {1, rows + 5},
+        [REVERSED] = {-cols, -1},
+        [ROWS_REVERSED] = {-cols, 1},
+        [COLUMNS_REVERSED] = {1, -rows},
+        [SCATTERED] = {2 * cols + 1, 2},
+        [REPEATED] = {0, 1},
+    };
+    return strides[l];
+}
+
+static matrix place(fence *f, element type, size_t rows, size_t cols, layout l, bool lower,
+                    size_t shift) {
+    matrix m = {.type = type, .rows = (ptrdiff_t)rows, .cols = (ptrdiff_t)cols};
+    m.strides = strides_of(l, m.rows, m.cols);
+    ptrdiff_t down = (m.rows - 1) * m.strides.row, across = (m.cols - 1) * m.strides.col;
+    ptrdiff_t before = (down < 0 ? -down : 0) + (across < 0 ? -across : 0);
+    size_t extent = (size_t)(imaxabs(down) + imaxabs(across) + 1), size = (size_t)size_of(type);
+    m.origin = (char *)fence_place(f, extent * size, lower, shift * size) + before * size_of(type);
+    return m;
+}
+
+static void *cell(const matrix *m, ptrdiff_t i, ptrdiff_t j) {
+    return m->origin + (i * m->strides.row + j * m->strides.col) * size_of(m->type);
+}
+
+static void scatter(const matrix *m, const double *values) {
+    for (ptrdiff_t i = 0; i < m->rows; i++) {
+        for (ptrdiff_t j = 0; j < m->cols; j++) {
+            if (m->type == DOUBLE) {
+                *(double *)cell(m, i, j) = *values++;
+            } else {
+                *(float *)cell(m, i, j) = (float)*values++;
+            }
+        }
+    }
+}
+
+/* Reads the elements and paints over them, so that only stray writes are left to find. */
+static void gather(const matrix *m, double *values) {
+    for (ptrdiff_t i = 0; i < m->rows; i++) {
+        for (ptrdiff_t j = 0; j < m->cols; j++) {
+            void *at = cell(m, i, j);
+            if (m->type == DOUBLE) {
+                *values++ = *(double *)at;
+                memset(at, PAINT, 8);
+            } else {
+                *values++ = m->type == FLOAT ? (double)*(float *)at : (double)*(int32_t *)at;
+                memset(at, PAINT, 4);
+            }
+        }
+    }
+}
+
+static void *fenced_copy(fence *f, const void *from, size_t bytes, bool lower) {
+    return memcpy(fence_place(f, bytes, lower, 0), from, bytes);
+}
+
+typedef struct script {
+    const problem *problem;
+    pthread_t caller;
+    size_t draws;
+} script;
+
+static double next_in_script(void *state) {
+    script *s = state;
+    double u = s->problem->u[s->draws % s->problem->rows];
+    s->draws += pthread_equal(s->caller, pthread_self()) != 0;
+    return u;
+}
+
+/* Makes one call, whose results become the answer's rows from `first` on. */
+static void run_once(const problem *p, form f, answer *a, size_t first) {
+    static const softmax_strides packed = {0, 0};
+    element real = p->f32 ? FLOAT : DOUBLE;
+    bool in_place = f.in_place && a->out[EACH];
+    matrix x = place(&x_fence, real, p->rows, p->cols, f.in, f.lower, f.shift);
+    scatter(&x, p->x);
+    void *x_before =
+        memcpy(allocate(x_fence.painted_bytes, 1), x_fence.painted, x_fence.painted_bytes);
+
+    script uniforms = {p, pthread_self(), 0};
+    softmax_rng rng = {next_in_script, &uniforms};
+    softmax_batch batch = {.rows = p->rows, .cols = p->cols, .executor = f.executor};
+    call c = {p->op,
+              p->f32,
+              f.calls == ROW_FORM,
+              .min_prob = p->min_prob,
+              .max_prob = p->max_prob,
+              .x = x.origin,
+              .batch = &batch,
+              .rng = &rng};
+    size_t policies = p->per_row ? p->rows : 1;
+    c.policy = fenced_copy(&policy_fence, p->policy, policies * sizeof *p->policy, f.lower);
+    c.action = fenced_copy(&action_fence, p->action, p->rows * sizeof *p->action, f.lower);
+    matrix out[RESULTS] = {0};
+    for (result r = 0; r < RESULTS; r++) {
+        if (r == EACH && in_place) {
+            out[r] = x;
+        } else if (a->out[r]) {
+            out[r] = place(&result_fences[r], r == INDEX ? INT32 : real, p->rows, width_of(p, r),
+                           r == EACH ? f.out : PACKED, f.lower, 3 * f.shift);
+        }
+        c.out[r] = out[r].origin;
+    }
+    batch.in = f.in == PACKED ? packed : x.strides;
+    batch.out = f.out == PACKED && !in_place ? packed : out[EACH].strides;
+    batch.policy_stride = p->per_row;
+
+    softmax_status status = f.via ? f.via(&c) : invoke(&c);
+
+    a->status = a->status ? a->status : status;
+    a->draws += uniforms.draws;
+    a->trespassed |= !in_place && memcmp(x_before, x_fence.painted, x_fence.painted_bytes) != 0;
+    free(x_before);
+    for (result r = 0; r < RESULTS; r++) {
+        if (a->out[r]) {
+            gather(&out[r], a->out[r] + first * width_of(p, r));
+            a->trespassed |= !fence_is_clean(r == EACH && in_place ? &x_fence : &result_fences[r]);
+        }
+    }
+}
+
+answer run(const problem *p, form f) {
+    answer a = {0};
+    for (result r = 0; r < RESULTS; r++) {
+        if (gives(p->op, r) && !(f.omitted >> r & 1)) {
+            a.out[r] = allocate(p->rows * width_of(p, r), sizeof(double));
+        }
+    }
+    size_t step = f.calls == ONE_BATCH ? p->rows : 1;
+    for (size_t first = 0; first < p->rows; first += step) {
+        problem part = rows_of(p, first, step);
+        run_once(&part, f, &a, first);
+    }
+    return a;
+}
+
+void print_form(FILE *file, form f) {
+    static const char *const call_names[] = {"one batch", "row form", "batches of one"};
+    static const char *const layout_names[] = {"packed",           "column-major", "sliced",
+                                               "sliced columns",   "reversed",     "rows reversed",
+                                               "columns reversed", "scattered",    "repeated"};
+    (void)fprintf(file, "%s, %s to %s, shift %zu, omitted %#x%s", call_names[f.calls],
+                  layout_names[f.in], f.in_place ? "itself" : layout_names[f.out], f.shift,
+                  f.omitted, f.executor ? ", with an executor" : "");
+}

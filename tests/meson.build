@@ -1,0 +1,18 @@
+# The harness maps guard pages, and its seeded inputs must round alike on every machine.
+test_args = ['-D_DEFAULT_SOURCE', '-ffp-contract=off']
+if host_machine.cpu_family() == 'x86'
+  test_args += ['-msse2', '-mfpmath=sse']
+endif
+test_deps = [softmax_objects_dep, dependency('threads')]
+
+# A test that cannot be built here runs this instead, to be reported as skipped.
+shell = find_program('sh')
+skip_args = ['-c', 'exit 77']
+
+subdir('harness')
+subdir('unit')
+subdir('accuracy')
+subdir('bench')
+if get_option('examples')
+  subdir('examples')
+endif

@@ -1,0 +1,80 @@
+/* Results, statuses and draws do not depend on who runs the work, or in which order. */
+#include "check.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* The context counts the tasks. */
+static void run_in_reverse(void *context, void (*task)(void *, size_t), void *arg, size_t count) {
+    *(size_t *)context += count;
+    while (count > 0) {
+        task(arg, --count);
+    }
+}
+
+typedef struct queue {
+    void (*task)(void *, size_t);
+    void *arg;
+    size_t count;
+    atomic_size_t next;
+} queue;
+
+static void *drain(void *shared) {
+    queue *q = shared;
+    /* Relaxed, so that the queue itself hides no race between tasks from ThreadSanitizer. */
+    for (size_t i; (i = atomic_fetch_add_explicit(&q->next, 1, memory_order_relaxed)) < q->count;) {
+        q->task(q->arg, i);
+    }
+    return NULL;
+}
+
+/* The calling thread takes no task, so a uniform drawn in one would be missed. */
+static void run_on_threads(void *context, void (*task)(void *, size_t), void *arg, size_t count) {
+    (void)context;
+    queue q = {task, arg, count, 0};
+    pthread_t threads[3];
+    for (size_t i = 0; i < COUNT(threads); i++) {
+        assert_int_equal(pthread_create(&threads[i], NULL, drain, &q), 0);
+    }
+    for (size_t i = 0; i < COUNT(threads); i++) {
+        assert_int_equal(pthread_join(threads[i], NULL), 0);
+    }
+}
+
+static void executors_change_nothing(operation op) {
+    static const size_t shapes[][2] = {{45001, 3}, {300, 521}, {5, 30011}};
+    size_t tasks = 0;
+    const softmax_executor reverse = {run_in_reverse, &tasks}, threads = {run_on_threads, NULL};
+    dice d = 20 + op;
+    for (size_t s = 0; s < COUNT(shapes); s++) {
+        problem p = ordinary(op, shapes[s][0], shapes[s][1], &d);
+        p.per_row = takes(op, POLICY) && s != 2;
+        /* The faults differ and lie in different tasks, and the first one must win. */
+        p.x[p.rows / 3 * p.cols] = NAN;
+        for (size_t i = p.rows / 3 + 1; i < p.rows; i += 1 + p.rows / 16) {
+            spoil_row(&p, i, &d);
+        }
+        answer alone = run(&p, (form){0});
+        assert_int_equal(alone.status, takes(op, WEIGHTS) ? SOFTMAX_BAD_WEIGHT : SOFTMAX_BAD_SCORE);
+        check_same(&p, (form){.in = s ? REVERSED : COLUMN_MAJOR, .executor = &reverse}, &alone);
+        check_same(&p, (form){.in_place = true, .executor = &threads}, &alone);
+        free_answer(&alone);
+        free_problem(&p);
+    }
+    assert_true(tasks > 1);
+}
+
+static void small_batch_stays_on_the_calling_thread(operation op) {
+    size_t tasks = 0;
+    dice d = 21;
+    problem p = ordinary(op, 100, 4, &d);
+    check(&p, (form){.executor = &(softmax_executor){run_in_reverse, &tasks}});
+    assert_int_equal(tasks, 0);
+    free_problem(&p);
+}
+
+const test executor_tests[] = {
+    FOR_EACH(executors_change_nothing),
+    FOR_EACH(small_batch_stays_on_the_calling_thread),
+    {0},
+};

@@ -1,0 +1,143 @@
+/* What must hold for any input, tried on seeded ones. */
+#include "backends.h"
+#include "bounds.h"
+#include "check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Mostly short, where the most paths are. */
+static size_t any_length(dice *d) { return 1 + below(d, (size_t)2 << below(d, 7)); }
+
+static double epsilon(void) { return in_f32 ? FLT_EPSILON : DBL_EPSILON; }
+
+static void hard_rows_are_within_the_bounds(operation op) {
+    dice d = 14;
+    for (int trial = 0; trial < 300; trial++) {
+        problem p = hard(op, 5, any_length(&d), &d);
+        check_every_path(&p);
+        free_problem(&p);
+    }
+}
+
+/* Where exp changes its ways depends on the precision, so the largest beta x crosses the whole
+ * range, with partners that stay just clear of underflow. */
+static void every_offset_gives_the_same_function(operation op) {
+    dice d = 15;
+    for (int offset = -760; offset <= 760; offset += abs(offset) < 110 ? 1 : 5) {
+        problem p = ordinary(op, 2, offset % 4 ? 3 : 35, &d);
+        p.per_row = false;
+        p.policy->beta = offset % 3 ? 1 : -3.7;
+        double beta = takes(op, BOUNDS) ? 1 : p.policy->beta;
+        for (size_t k = 0; k < p.rows * p.cols; k++) {
+            double depth = k % p.cols == 1 ? (in_f32 ? 79 : 700) : (double)(k % p.cols);
+            p.x[k] = (offset - depth + uniform(&d)) / beta;
+        }
+        check_every_path(&p);
+        free_problem(&p);
+    }
+}
+
+static void any_bit_pattern_is_right_or_refused(operation op) {
+    dice d = 16;
+    for (int trial = 0; trial < 150; trial++) {
+        problem p = hard(op, 9, any_length(&d), &d);
+        p.per_row = takes(op, POLICY);
+        for (size_t k = 0; k < p.rows * p.cols; k++) {
+            double x = any_bits(&d, in_f32);
+            p.x[k] = takes(op, WEIGHTS) && k / p.cols > 0 ? fabs(x) : x;
+        }
+        for (size_t i = 0; i < p.rows; i++) {
+            double beta = any_bits(&d, false);
+            p.policy[i].beta = p.per_row || isfinite(beta) ? beta : 1;
+            p.policy[i].xi = i % 2 ? any_bits(&d, false) : p.policy[i].xi;
+            p.u[i] = i % 3 ? p.u[i] : any_bits(&d, false);
+            p.action[i] = i % 4 ? p.action[i] : (int32_t)(uint32_t)below(&d, UINT32_MAX);
+        }
+        answer got = checked(&p, (form){0});
+        check_same(&p, (form){.in = COLUMN_MAJOR}, &got);
+        free_answer(&got);
+        free_problem(&p);
+    }
+}
+
+static void probabilities_sum_to_one(void) {
+    static const operation ops[] = {COMPUTE, IRREDUCIBLE_NOISE, CATEGORICAL};
+    dice d = 17;
+    for (size_t trial = 0; trial < 900; trial++) {
+        problem p = hard(ops[trial % COUNT(ops)], 1, any_length(&d), &d);
+        answer got = run(&p, (form){0});
+        long double sum = 0;
+        for (size_t j = 0; j < p.cols; j++) {
+            assert_true(got.out[EACH][j] >= 0 && got.out[EACH][j] <= 1);
+            sum += got.out[EACH][j];
+        }
+        assert_true(fabsl(sum - 1) <= PROBABILITY_ULP * epsilon());
+        free_answer(&got);
+        free_problem(&p);
+    }
+}
+
+/* Both answers are held against the truth of the row without the option. */
+static void masking_an_option_equals_removing_it(operation op) {
+    dice d = 18;
+    for (int trial = 0; trial < 100; trial++) {
+        problem whole = hard(op, 1, any_length(&d) + 1, &d), rest = whole;
+        whole.min_prob = rest.min_prob = 0;
+        whole.x[0] = masked(&whole);
+        whole.x[1] = whole.x[1] == masked(&whole) || x_at(&whole, 1) == 0 ? 1 : whole.x[1];
+        *whole.action += *whole.action == 0;
+        rest.action = &(int32_t){*whole.action - 1};
+        rest.x++;
+        rest.cols--;
+        answer got = checked(&whole, (form){0});
+        truth t = truth_of(&rest);
+        for (result r = 0; r < RESULTS; r++) {
+            if (got.out[r]) {
+                *got.out[r] -= r == INDEX;
+                check_miss(&rest, (form){0}, r, worst_miss(&rest, &t, r, got.out[r] + (r == EACH)));
+            }
+        }
+        free_truth(&t);
+        free_answer(&got);
+        free_problem(&whole);
+    }
+}
+
+static const char *other_fused_backend(const char *tested) {
+    const char *other = NULL;
+    for (size_t i = 0; i < backend_count(); i++) {
+        const char *name = backend_name(i);
+        other = strcmp(name, tested) != 0 && is_fused(name) && select_backend(name) ? name : other;
+    }
+    select_backend(tested);
+    return other;
+}
+
+static void fused_backends_give_the_same_bits(operation op) {
+    const char *tested = softmax_backend(), *other = other_fused_backend(tested);
+    if (!is_fused(tested) || !other) {
+        skip();
+    }
+    dice d = 19;
+    for (size_t trial = 0; trial < 320; trial++) {
+        size_t cols = trial < 280 ? trial / 2 + 1 : 141 + below(&d, 5000);
+        problem p = (trial % 2 ? hard : ordinary)(op, cols < 40 ? 17 : 2, cols, &d);
+        select_backend(other);
+        answer theirs = run(&p, (form){0});
+        select_backend(tested);
+        check_same(&p, (form){0}, &theirs);
+        free_answer(&theirs);
+        free_problem(&p);
+    }
+}
+
+const test property_tests[] = {
+    FOR_EACH(hard_rows_are_within_the_bounds),
+    FOR_EACH_TAKING(POLICY | BETA | BOUNDS, every_offset_gives_the_same_function),
+    FOR_EACH(any_bit_pattern_is_right_or_refused),
+    ONCE(probabilities_sum_to_one),
+    FOR_EACH(masking_an_option_equals_removing_it),
+    FOR_EACH(fused_backends_give_the_same_bits),
+    {0},
+};

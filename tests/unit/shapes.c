@@ -1,0 +1,102 @@
+/* Lengths, row counts, layouts and alignments: right once, then the same bits everywhere. */
+#include "check.h"
+
+static void check_shape(operation op, size_t rows, size_t cols, dice *d) {
+    for (int is_hard = 0; is_hard < 2; is_hard++) {
+        problem p = (is_hard ? hard : ordinary)(op, rows, cols, d);
+        check_every_path(&p);
+        free_problem(&p);
+    }
+}
+
+static void every_short_length(operation op) {
+    dice d = 10;
+    for (size_t cols = 1; cols <= 140; cols++) {
+        check_shape(op, cols <= 34 ? 19 : 2, cols, &d);
+    }
+}
+
+static void lengths_around_powers_of_two(operation op) {
+    dice d = 11;
+    for (size_t power = 256; power <= 4096; power *= power < 1024 ? 2 : 4) {
+        for (size_t cols = power - 1; cols <= power + 1; cols++) {
+            check_shape(op, power < 1024 ? 2 : 1, cols, &d);
+        }
+    }
+}
+
+static void row_counts_around_a_tile(operation op) {
+    static const size_t counts[] = {1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 255, 256, 257};
+    static const size_t lengths[] = {1, 2, 3, 4, 8, 35};
+    dice d = 12;
+    for (size_t c = 0; c < COUNT(counts); c++) {
+        for (size_t l = 0; l < COUNT(lengths); l++) {
+            check_shape(op, counts[c], lengths[l], &d);
+        }
+    }
+}
+
+static const struct {
+    size_t rows, cols;
+} shapes[] = {{1, 1},  {1, 7},   {35, 1},  {35, 2},  {17, 3},
+              {32, 4}, {19, 13}, {17, 32}, {18, 70}, {2, 530}};
+
+static void for_each_shape(operation op, void (*try_forms)(problem *, const answer *)) {
+    dice d = 13;
+    for (size_t s = 0; s < 2 * COUNT(shapes); s++) {
+        problem p = (s % 2 ? hard : ordinary)(op, shapes[s / 2].rows, shapes[s / 2].cols, &d);
+        if (s % 2 && p.rows > 2) {
+            spoil_row(&p, below(&d, p.rows), &d);
+        }
+        answer packed = checked(&p, (form){0});
+        try_forms(&p, &packed);
+        free_answer(&packed);
+        free_problem(&p);
+    }
+}
+
+static void try_layouts(problem *p, const answer *packed) {
+    check_same(p, (form){.calls = BATCHES_OF_ONE}, packed);
+    check_same(p, (form){BATCHES_OF_ONE, SCATTERED, REVERSED, .lower = true}, packed);
+    check_same(p, (form){ROW_FORM, .in_place = true}, packed);
+    for (layout in = 0; in < LAYOUTS; in++) {
+        check_same(p, (form){.in = in, .in_place = true, .lower = true}, packed);
+        for (layout out = 0; out < (gives(p->op, EACH) ? LAYOUTS : 1); out++) {
+            check_same(p, (form){.in = in, .out = out}, packed);
+        }
+    }
+}
+
+static void try_alignments(problem *p, const answer *packed) {
+    for (size_t shift = 0; shift < 16; shift++) {
+        layout l = shift % 4 == 3 ? COLUMN_MAJOR : PACKED;
+        check_same(p, (form){.in = l, .out = l, .shift = shift}, packed);
+        check_same(p, (form){.shift = shift, .lower = true}, packed);
+    }
+}
+
+/* Each row keeps its own policy, action and uniform. */
+static void try_one_row_repeated(problem *p, const answer *unused) {
+    (void)unused;
+    for (size_t i = p->cols; i < p->rows * p->cols; i++) {
+        p->x[i] = p->x[i - p->cols];
+    }
+    answer packed = checked(p, (form){0});
+    check_same(p, (form){.in = REPEATED}, &packed);
+    check_same(p, (form){.in = REPEATED, .out = COLUMN_MAJOR, .lower = true}, &packed);
+    free_answer(&packed);
+}
+
+static void every_pair_of_layouts(operation op) { for_each_shape(op, try_layouts); }
+static void every_alignment(operation op) { for_each_shape(op, try_alignments); }
+static void one_row_repeated(operation op) { for_each_shape(op, try_one_row_repeated); }
+
+const test shape_tests[] = {
+    FOR_EACH(every_short_length),
+    FOR_EACH(lengths_around_powers_of_two),
+    FOR_EACH(row_counts_around_a_tile),
+    FOR_EACH(every_pair_of_layouts),
+    FOR_EACH(every_alignment),
+    FOR_EACH(one_row_repeated),
+    {0},
+};

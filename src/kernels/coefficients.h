@@ -1,0 +1,66 @@
+/* Written by tests/accuracy/fit_polynomials.py. EXP2_EIGHTHS[i] is 2^(i / 8). The series are
+ * minimax polynomials, lowest power first:
+ *   2^r = 1 + r EXP2_SERIES(r) for |r| <= 0.063
+ *   log((1 + s) / (1 - s)) = 2 s + s^3 LOG_SERIES(s^2) for s^2 <= 0.0295 */
+#ifndef SOFTMAX_KERNELS_COEFFICIENTS_H
+#define SOFTMAX_KERNELS_COEFFICIENTS_H
+
+#include "../simd/vector.h"
+
+#if REAL_BITS == 32
+static const real EXP2_EIGHTHS[] = {
+    /* 0 */ 0x1.000000p+0F,
+    /* 1 */ 0x1.172b84p+0F,
+    /* 2 */ 0x1.306fe0p+0F,
+    /* 3 */ 0x1.4bfdaep+0F,
+    /* 4 */ 0x1.6a09e6p+0F,
+    /* 5 */ 0x1.8ace54p+0F,
+    /* 6 */ 0x1.ae89fap+0F,
+    /* 7 */ 0x1.d5818ep+0F,
+};
+/* Relative error 2.7e-8. */
+static const real EXP2_SERIES[] = {
+    /* 0 */ 0x1.62e432p-1F,
+    /* 1 */ 0x1.ec0c72p-3F,
+    /* 2 */ 0x1.c68f1cp-5F,
+};
+/* Relative error 8.2e-10. */
+static const real LOG_SERIES[] = {
+    /* 0 */ 0x1.55557ap-1F,
+    /* 1 */ 0x1.995ec6p-2F,
+    /* 2 */ 0x1.31e36ep-2F,
+};
+#else
+static const real EXP2_EIGHTHS[] = {
+    /* 0 */ 0x1.0000000000000p+0,
+    /* 1 */ 0x1.172b83c7d517bp+0,
+    /* 2 */ 0x1.306fe0a31b715p+0,
+    /* 3 */ 0x1.4bfdad5362a27p+0,
+    /* 4 */ 0x1.6a09e667f3bcdp+0,
+    /* 5 */ 0x1.8ace5422aa0dbp+0,
+    /* 6 */ 0x1.ae89f995ad3adp+0,
+    /* 7 */ 0x1.d5818dcfba487p+0,
+};
+/* Relative error 3.1e-18. */
+static const real EXP2_SERIES[] = {
+    /* 0 */ 0x1.62e42fefa39efp-1,
+    /* 1 */ 0x1.ebfbdff82c794p-3,
+    /* 2 */ 0x1.c6b08d704a949p-5,
+    /* 3 */ 0x1.3b2ab6ef35edap-7,
+    /* 4 */ 0x1.5d87fe6dc1e26p-10,
+    /* 5 */ 0x1.430e6ee539ea7p-13,
+    /* 6 */ 0x1.ffcf7154fd610p-17,
+};
+/* Relative error 1.2e-18. */
+static const real LOG_SERIES[] = {
+    /* 0 */ 0x1.5555555555593p-1,
+    /* 1 */ 0x1.999999997f9bcp-2,
+    /* 2 */ 0x1.2492494230624p-2,
+    /* 3 */ 0x1.c71c51d0d2cd3p-3,
+    /* 4 */ 0x1.74664b7f5b3b3p-3,
+    /* 5 */ 0x1.39a05dbaad33ep-3,
+    /* 6 */ 0x1.2f14077d4a709p-3,
+};
+#endif
+
+#endif

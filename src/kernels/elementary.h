@@ -1,0 +1,114 @@
+/* The exponential, the logarithm, and arithmetic that keeps its rounding error. */
+#ifndef SOFTMAX_KERNELS_ELEMENTARY_H
+#define SOFTMAX_KERNELS_ELEMENTARY_H
+
+#include "coefficients.h"
+
+#define LN2 ((real)0x1.62e42fefa39efp-1)
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+
+/* high + low, with low the much smaller. */
+typedef struct pair {
+    vec high, low;
+} pair;
+
+/* fraction 2^power with a whole power, for a number that may be beyond the range of real. */
+typedef struct unbounded {
+    vec fraction, power;
+} unbounded;
+
+/* Knuth's error-free sum. */
+INLINE pair two_sum(vec a, vec b) {
+    vec sum = a + b;
+    vec b_part = sum - a;
+    return (pair){sum, (a - (sum - b_part)) + (b - b_part)};
+}
+
+/* 1 / v as high (1 + low). */
+INLINE pair reciprocal(vec v) {
+    vec high = 1 / v;
+    return (pair){high, exact_mul_add(-high, v, splat(1))};
+}
+
+/* Within 1 ULP, and exactly 1 where v is the divisor. */
+INLINE vec times_reciprocal(vec v, pair inverse) {
+    vec quotient = v * inverse.high;
+    return mul_add(quotient, inverse.low, quotient);
+}
+
+INLINE vec polynomial(const real *coefficients, size_t terms, vec x) {
+    vec sum = splat(coefficients[terms - 1]);
+    UNROLLED
+    for (size_t i = terms - 1; i > 0; i--) {
+        sum = mul_add(sum, x, splat(coefficients[i - 1]));
+    }
+    return sum;
+}
+
+/* x rate as a multiple of 1/8 and a remainder within 0.063, for |x rate| <= 4096. */
+typedef struct exponent {
+    vec nearest, remainder;
+    words eighths;
+} exponent;
+
+/* The product is never rounded, so a large x costs no accuracy. */
+INLINE exponent split_product(vec x, pair rate) {
+    vec rounded = mul_add(x, rate.high, splat(ROUNDER / 8));
+    vec nearest = rounded - ROUNDER / 8;
+    return (exponent){nearest, mul_add(x, rate.low, exact_mul_add(x, rate.high, -nearest)),
+                      bits_of(rounded)};
+}
+
+/* 2^e over 2^floor(e.nearest). */
+INLINE vec exp2_fraction(exponent e) {
+    vec step = look_up(EXP2_EIGHTHS, e.eighths);
+    return mul_add(step * e.remainder, polynomial(EXP2_SERIES, LENGTH(EXP2_SERIES), e.remainder),
+                   step);
+}
+
+/* The floor of a multiple of 1/8. */
+INLINE vec whole_part(vec v) { return (v - (real)0.4375 + ROUNDER) - ROUNDER; }
+
+/* v 2^power for any whole power, underflowing gradually and overflowing to infinity. */
+INLINE vec rounded_to_real(vec v, vec power) {
+    UNROLLED
+    for (int step = 0; step < 2; step++) {
+        vec part = larger(splat(MIN_POWER), smaller(splat(MAX_POWER), power));
+        v = scaled(v, part, zeros());
+        power -= part;
+    }
+    return v;
+}
+
+/* log((1 + f) 2^power), for 1 + f from sqrt(1/2) to sqrt(2). */
+INLINE vec log_near_one(vec f, vec power) {
+    vec s = f / (2 + f);
+    vec square = s * s;
+    vec excess = mul_add(-square, polynomial(LOG_SERIES, LENGTH(LOG_SERIES), square), f);
+    return mul_add(power, splat(LN2), mul_add(-s, excess, f));
+}
+
+/* A positive normal v as a fraction from sqrt(1/2) to sqrt(2), and a power. */
+INLINE unbounded normalised(vec v) {
+    words start = bits_of(splat((real)0x1.6a09e667f3bcdp-1));
+    words moved = bits_of(v) + (bits_of(splat(1)) - start);
+    words fraction = moved & (((word)1 << FRACTION_BITS) - 1);
+    return (unbounded){from_bits(fraction + start), to_real(moved >> FRACTION_BITS) - MAX_POWER};
+}
+
+/* Finite, though meaningless, where the fraction is 0 or subnormal. */
+INLINE vec logarithm(unbounded v) {
+    unbounded parts = normalised(v.fraction);
+    return log_near_one(parts.fraction - 1, parts.power + v.power);
+}
+
+/* log p for a probability. Near 1, its digits are in the complement 1 - p. */
+INLINE vec log_probability(unbounded p, vec complement) {
+    mask likely = below(complement, splat((real)0.5));
+    mask near_one = below(complement, splat((real)0.25));
+    unbounded parts = normalised(where(likely, 1 - complement, p.fraction));
+    return log_near_one(where(near_one, -complement, parts.fraction - 1),
+                        parts.power + where(likely, zeros(), p.power));
+}
+
+#endif

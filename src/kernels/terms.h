@@ -1,0 +1,135 @@
+/* The terms exp(beta x) of a row, all scaled by one power of two, which is exact. */
+#ifndef SOFTMAX_KERNELS_TERMS_H
+#define SOFTMAX_KERNELS_TERMS_H
+
+#include "sweep.h"
+
+/* The power of two of a row's largest term is HEADROOM, or anything in the window. From its bottom,
+ * a term that underflows is under 2^(MIN_POWER - 2) of the total; from its top, 2^31 terms and the
+ * reciprocal of their total stay in range. */
+enum { HEADROOM = BY_PRECISION(36, 496), WINDOW_BOTTOM = 3, WINDOW_TOP = MAX_POWER - 34 };
+
+INLINE mask on_offer(vec x) { return below(splat(-INFINITY), x); }
+
+/* exp(beta (x - shift)), whose power counts only by its whole part. Without GENERAL, the tile is
+ * ordinary and unshifted; the bits agree. */
+INLINE unbounded exponential(const state *s, vec x, unsigned flags) {
+    exponent e;
+    if (flags & GENERAL) {
+        pair gap = two_sum(x * s->shrink, -s->shift);
+        e = split_product(gap.high * s->grow, s->rate);
+        e.remainder = mul_add(gap.low * s->grow, s->rate.high, e.remainder);
+    } else {
+        e = split_product(x, s->rate);
+    }
+    return (unbounded){exp2_fraction(e), e.nearest};
+}
+
+/* 0 for an option not on offer. For NaN or +inf it is not finite, which the total then shows. */
+INLINE vec term_at_offset(const state *s, vec x, vec offset, unsigned flags) {
+    unbounded e = exponential(s, x, flags);
+    vec value = scaled(e.fraction, e.power, offset);
+    return flags & GENERAL ? where(below(magnitude(x), splat(INFINITY)), value, larger(zeros(), x))
+                           : value;
+}
+
+INLINE vec term(const state *s, vec x, unsigned flags) {
+    return term_at_offset(s, x, s->offset, flags);
+}
+
+/* The term of x over 2^HEADROOM, however small. */
+INLINE unbounded unbounded_term(const state *s, vec x, unsigned flags) {
+    unbounded e = exponential(s, x, flags);
+    vec power = whole_part(e.power) + (s->offset - HEADROOM);
+    mask in_reach = below(splat(NO_POWER), power) & on_offer(x);
+    return (unbounded){only(in_reach, e.fraction), where(in_reach, power, splat(NO_POWER))};
+}
+
+/* A negative beta prefers small scores. Flipping their sign makes its peak a maximum too. */
+INLINE vec oriented(const state *s, vec x) {
+    return from_bits(bits_of(x) ^ (bits_of(s->beta) & bits_of(splat((real)-0.0))));
+}
+
+INLINE tally peak_body(const state *s, spot at) {
+    vec x = input(at);
+    return (tally){.extra = at.flags & GENERAL ? where(on_offer(x), oriented(s, x), x) : x,
+                   .count = one_if(on_offer(x))};
+}
+
+SWEEP(peak_alone, peak_body, EXTRA_MAX | UNROLL)
+SWEEP(peak_and_count, peak_body, EXTRA_MAX | COUNT | UNROLL)
+SWEEP(peak_general, peak_body, EXTRA_MAX | COUNT | GENERAL)
+
+/* Sets the peak, the shift, and the offset that gives the largest term the power HEADROOM. */
+INLINE void set_peak(tile *t, state *s, vec oriented_peak) {
+    s->peak = t->ordinary ? oriented_peak : oriented(s, oriented_peak);
+    vec shrunk = s->peak * s->shrink;
+    mask inside = at_most(magnitude(times_beta(s, shrunk)), splat(SOFTMAX_SHIFT_THRESHOLD));
+    t->general = !t->ordinary || rows_in(t, negated(inside));
+    if (RARELY(t->general)) {
+        s->shift = where(inside, zeros(), shrunk);
+        s->offset =
+            HEADROOM - only(inside, whole_part(split_product(shrunk * s->grow, s->rate).nearest));
+    } else {
+        s->shift = zeros();
+        s->offset = HEADROOM - whole_part(split_product(s->peak, s->rate).nearest);
+    }
+}
+
+/* Returns m, if it is asked for. */
+INLINE vec find_peak(tile *t, state *s, bool count_offered) {
+    tally top = RARELY(!t->ordinary) ? peak_general(t, s)
+                : count_offered      ? peak_and_count(t, s)
+                                     : peak_alone(t, s);
+    set_peak(t, s, top.extra);
+    return to_real(top.count);
+}
+
+/* Rejects the rows whose total shows a fault, other than those that are `ignored`. */
+INLINE void check_total(tile *t, vec total, unsigned ignored) {
+    mask finite = below(magnitude(total), splat(INFINITY));
+    reject(t, rows_in(t, negated(finite)) & ~ignored, SOFTMAX_BAD_SCORE);
+    reject(t, rows_in(t, equal(total, zeros())) & ~ignored, SOFTMAX_NOTHING_ON_OFFER);
+}
+
+/* With NOISY, an option not on offer is stored as -0, to tell it from one that underflows. */
+INLINE tally stored_term(const state *s, spot at) {
+    vec x = input(at);
+    vec value = term(s, x, at.flags);
+    return (tally){.result =
+                       at.flags & NOISY ? where(on_offer(x), value, splat((real)-0.0)) : value,
+                   .sum = value,
+                   .count = one_if(on_offer(x))};
+}
+TERM_SWEEP(write_terms, stored_term, SUM | STORE | UNROLL)
+TERM_SWEEP(write_marked_terms, stored_term, SUM | STORE | UNROLL | COUNT | NOISY)
+
+/* Stores the terms and returns their total.
+ *
+ * Most rows need no maximum: with the offset HEADROOM, their largest term is in the window. So the
+ * first try skips it, and stands if the total proves the window right. The second try gives such
+ * rows the same offset, and so the same bits. In place there is no second try, so it looks first.
+ */
+INLINE tally store_terms(tile *t, state *s, bool noisy) {
+    const block *b = t->block;
+    if (t->hopeful && t->ordinary && (is_copied(t) || b->in != b->out)) {
+        s->offset = splat(HEADROOM);
+        tally total = noisy ? write_marked_terms_plain(t, s) : write_terms_plain(t, s);
+        mask proven =
+            at_most(splat(two_to(WINDOW_BOTTOM + 1) * (real)(int32_t)b->cols), total.sum) &
+            at_most(total.sum, splat(two_to(WINDOW_TOP)));
+        if (!RARELY(rows_in(t, negated(proven)))) {
+            return total;
+        }
+    }
+    (void)find_peak(t, s, false);
+    vec top = 2 * HEADROOM - s->offset;
+    mask fits = at_most(splat(WINDOW_BOTTOM), top) & at_most(top, splat(WINDOW_TOP));
+    s->offset = where(fits, splat(HEADROOM), s->offset);
+    t->hopeful = !t->general && !rows_in(t, negated(fits));
+    tally total = noisy ? write_marked_terms(t, s) : write_terms(t, s);
+    check_total(t, total.sum, 0);
+    return total;
+}
+
+#endif

@@ -1,0 +1,94 @@
+/* Cuts a job into tiles of the shape that suits its layout, and runs an operation on each. */
+#ifndef SOFTMAX_KERNELS_TRAVERSE_H
+#define SOFTMAX_KERNELS_TRAVERSE_H
+
+#include "staging.h"
+#include "state.h"
+
+typedef void operation(tile *t, state *s);
+
+/* A ROWS tile is swept several times, so it should stay in the first-level cache. */
+enum { TILE_ELEMENTS = 8192 / sizeof(real) };
+
+/* Sets the results of the bad rows to NaN or -1. */
+OUTLINE void spoil(const softmax_job *job, softmax_strides out, size_t first, unsigned bad) {
+    for (; bad; bad &= bad - 1) {
+        size_t row = first + (size_t)__builtin_ctz(bad);
+        for (size_t col = 0; job->out && col < job->cols; col++) {
+            ((real *)job->out)[offset_of(out, row, col)] = NAN;
+        }
+        real *per_row[] = {job->value, job->d_beta, job->d_xi};
+        for (size_t i = 0; i < LENGTH(per_row); i++) {
+            if (per_row[i]) {
+                per_row[i][row] = NAN;
+            }
+        }
+        if (job->index) {
+            job->index[row] = -1;
+        }
+    }
+}
+
+INLINE shape best_shape(const softmax_job *job, const softmax_batch *batch, size_t rows) {
+    bool packed_out = job->out && batch->out.col == 1;
+    bool can_run_along = job->cols > STRANDS && (packed_out || (!job->out && batch->in.col == 1));
+    if (LANES == 1 || (job->cols > STAGED_COLS && !can_run_along)) {
+        return COLUMNS;
+    }
+    return can_run_along && (job->cols > STAGED_COLS || 2 * rows <= LANES) ? ROWS : STAGED;
+}
+
+INLINE softmax_status run_tile(tile *t, state *s, operation *op, const softmax_batch *batch) {
+    block *b = t->block;
+    b->rows = t->rows;
+    b->in = (const real *)t->job->x + offset_of(batch->in, t->first, 0);
+    b->out = t->writes ? (real *)t->job->out + offset_of(batch->out, t->first, 0) : NULL;
+    if (RARELY(shape_of(t) == ROWS && batch->in.col != 1)) {
+        b->in_strides = batch->in;
+        pack_rows(b);
+    }
+    t->bad = 0;
+    if (t->policy_stride) {
+        read_policies(t, s);
+    }
+    stage(t, true);
+    op(t, s);
+    if (t->writes) {
+        stage(t, false);
+    }
+    if (RARELY(t->bad)) {
+        spoil(t->job, batch->out, t->first, t->bad);
+        return t->status;
+    }
+    return SOFTMAX_OK;
+}
+
+INLINE softmax_status run_tiles(shape inlined, unsigned required, operation *op,
+                                const softmax_job *job, const softmax_batch *batch, size_t first,
+                                size_t rows) {
+    block b;
+    b.shape = inlined == ANY ? best_shape(job, batch, rows) : inlined;
+    b.cols = job->cols;
+    b.in_strides = batch->in;
+    b.out_strides = batch->out;
+    tile t = {.inlined = inlined, .job = job, .block = &b, .hopeful = true};
+    t.writes = required & OUT || (required & ACTIONS && job->out);
+    t.policy_stride = required & POLICY ? batch->policy_stride : 0;
+    state s;
+    share_policy(&t, required & (POLICY | BETA) && !t.policy_stride ? *job->policy : UNIT_POLICY,
+                 &s);
+
+    size_t height = LANES;
+    while (shape_of(&t) == ROWS && height > 1 && b.cols > TILE_ELEMENTS / height) {
+        height /= 2;
+    }
+    softmax_status status = SOFTMAX_OK;
+    for (t.first = first; t.first < first + rows; t.first += t.rows) {
+        t.rows = least(height, first + rows - t.first);
+        softmax_status next = run_tile(&t, &s, op, batch);
+        status = status ? status : next;
+    }
+    return status;
+}
+
+#endif

@@ -1,0 +1,73 @@
+/* The primitives of portable.h in AVX2 and FMA. */
+#ifndef SOFTMAX_SIMD_AVX2_H
+#define SOFTMAX_SIMD_AVX2_H
+
+#define VECTOR_BYTES 32
+#include "wide_masks.h"
+
+#include <immintrin.h>
+
+#define OP(name) BY_PRECISION(_mm256_##name##_ps, _mm256_##name##_pd)
+
+INLINE doubles widen(vec v, size_t part) {
+    __m128 half = part ? _mm256_extractf128_ps((__m256)v, 1) : _mm256_castps256_ps128((__m256)v);
+    return REAL_BITS == 32 ? (doubles)_mm256_cvtps_pd(half) : (doubles)v;
+}
+
+INLINE vec look_up(const real table[8], words index) {
+    __m256 first = _mm256_loadu_ps((const float *)table);
+    if (REAL_BITS == 32) {
+        return (vec)_mm256_permutevar8x32_ps(first, (__m256i)index);
+    }
+    /* One lookup for the low halves of the doubles and one for the high. */
+    __m256 second = _mm256_loadu_ps((const float *)(table + 4));
+    __m256 low =
+        (__m256)_mm256_permute4x64_pd((__m256d)_mm256_shuffle_ps(first, second, 0x88), 0xd8);
+    __m256 high =
+        (__m256)_mm256_permute4x64_pd((__m256d)_mm256_shuffle_ps(first, second, 0xdd), 0xd8);
+    __m256i twice = _mm256_shuffle_epi32((__m256i)index, 0xa0);
+    return (vec)_mm256_blend_ps(_mm256_permutevar8x32_ps(low, twice),
+                                _mm256_permutevar8x32_ps(high, twice), 0xaa);
+}
+
+INLINE vec mul_add(vec a, vec b, vec c) { return OP(fmadd)(a, b, c); }
+INLINE vec exact_mul_add(vec a, vec b, vec c) { return mul_add(a, b, c); }
+INLINE vec larger(vec a, vec b) { return OP(max)(a, b); }
+INLINE vec smaller(vec a, vec b) { return OP(min)(a, b); }
+
+INLINE unsigned lane_bits(mask m) { return (unsigned)OP(movemask)((vec)m); }
+
+INLINE vec load_first(const real *from, size_t count) {
+    return OP(maskload)(from, (__m256i)first_lanes(count));
+}
+
+/* In plain stores, since the masked one is microcoded on AMD before Zen 4. */
+INLINE void store_first(real *to, vec v, size_t count) {
+    size_t bytes = count * sizeof(real);
+    char *next = (char *)to;
+    __m128i rest = _mm256_castsi256_si128((__m256i)v);
+    if (bytes & 16) {
+        memcpy(next, &rest, 16);
+        rest = _mm256_extracti128_si256((__m256i)v, 1);
+        next += 16;
+    }
+    if (bytes & 8) {
+        memcpy(next, &rest, 8);
+        rest = _mm_unpackhi_epi64(rest, rest);
+        next += 8;
+    }
+    if (bytes & 4) {
+        memcpy(next, &rest, 4);
+    }
+}
+
+INLINE vec load_pieces(const real *from, ptrdiff_t stride) {
+    __m256 v = _mm256_castps128_ps256(_mm_loadu_ps((const float *)from));
+    return (vec)_mm256_insertf128_ps(v, _mm_loadu_ps((const float *)(from + stride)), 1);
+}
+INLINE void store_pieces(real *to, ptrdiff_t stride, vec v) {
+    _mm_storeu_ps((float *)to, _mm256_castps256_ps128((__m256)v));
+    _mm_storeu_ps((float *)(to + stride), _mm256_extractf128_ps((__m256)v, 1));
+}
+
+#endif

@@ -1,0 +1,72 @@
+/* The primitives of portable.h in AVX-512 F and DQ. */
+#ifndef SOFTMAX_SIMD_AVX512_H
+#define SOFTMAX_SIMD_AVX512_H
+
+#define VECTOR_BYTES 64
+#include "lanes.h"
+
+#include <immintrin.h>
+
+#define OP(name) BY_PRECISION(_mm512_##name##_ps, _mm512_##name##_pd)
+#define COMPARE BY_PRECISION(_mm512_cmp_ps_mask, _mm512_cmp_pd_mask)
+typedef BY_PRECISION(__mmask16, __mmask8) mask;
+
+INLINE doubles widen(vec v, size_t part) {
+    __m256 half = part ? _mm512_extractf32x8_ps((__m512)v, 1) : _mm512_castps512_ps256((__m512)v);
+    return REAL_BITS == 32 ? (doubles)_mm512_cvtps_pd(half) : (doubles)v;
+}
+
+INLINE doubles where_at_most(doubles a, doubles b, doubles yes, doubles no) {
+    return _mm512_mask_mov_pd(no, _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ), yes);
+}
+
+INLINE vec look_up(const real table[8], words index) {
+    vec entries =
+        BY_PRECISION(_mm512_broadcast_f32x8(_mm256_loadu_ps(table)), _mm512_loadu_pd(table));
+    return OP(permutexvar)((__m512i)index, entries);
+}
+
+INLINE vec mul_add(vec a, vec b, vec c) { return OP(fmadd)(a, b, c); }
+INLINE vec exact_mul_add(vec a, vec b, vec c) { return mul_add(a, b, c); }
+INLINE vec larger(vec a, vec b) { return OP(max)(a, b); }
+INLINE vec smaller(vec a, vec b) { return OP(min)(a, b); }
+
+INLINE mask below(vec a, vec b) { return COMPARE(a, b, _CMP_LT_OQ); }
+INLINE mask at_most(vec a, vec b) { return COMPARE(a, b, _CMP_LE_OQ); }
+INLINE mask equal(vec a, vec b) { return COMPARE(a, b, _CMP_EQ_OQ); }
+INLINE mask equal_words(words a, words b) {
+    return BY_PRECISION(_mm512_cmpeq_epi32_mask, _mm512_cmpeq_epi64_mask)((__m512i)a, (__m512i)b);
+}
+INLINE mask negated(mask m) { return (mask)~m; }
+INLINE mask first_lanes(size_t count) { return (mask)((1U << count) - 1); }
+INLINE unsigned lane_bits(mask m) { return m; }
+INLINE vec where(mask m, vec yes, vec no) { return OP(mask_mov)(no, m, yes); }
+
+INLINE vec load_first(const real *from, size_t count) {
+    return OP(maskz_loadu)(first_lanes(count), from);
+}
+INLINE void store_first(real *to, vec v, size_t count) {
+    OP(mask_storeu)(to, first_lanes(count), v);
+}
+
+INLINE vec load_pieces(const real *from, ptrdiff_t stride) {
+    __m512 v = _mm512_castps128_ps512(_mm_loadu_ps((const float *)from));
+    v = _mm512_insertf32x4(v, _mm_loadu_ps((const float *)(from + stride)), 1);
+    v = _mm512_insertf32x4(v, _mm_loadu_ps((const float *)(from + 2 * stride)), 2);
+    return (vec)_mm512_insertf32x4(v, _mm_loadu_ps((const float *)(from + 3 * stride)), 3);
+}
+INLINE void store_pieces(real *to, ptrdiff_t stride, vec v) {
+    _mm_storeu_ps((float *)to, _mm512_castps512_ps128((__m512)v));
+    _mm_storeu_ps((float *)(to + stride), _mm512_extractf32x4_ps((__m512)v, 1));
+    _mm_storeu_ps((float *)(to + 2 * stride), _mm512_extractf32x4_ps((__m512)v, 2));
+    _mm_storeu_ps((float *)(to + 3 * stride), _mm512_extractf32x4_ps((__m512)v, 3));
+}
+
+/* One instruction here does the work of the version in vector.h. */
+#define HAVE_SCALED
+INLINE vec scaled(vec v, vec power, vec offset) {
+    vec sum = power + offset;
+    return OP(maskz_scalef)(COMPARE(sum, splat(MIN_POWER), _CMP_NLT_UQ), v, sum);
+}
+
+#endif

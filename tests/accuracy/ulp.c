@@ -73,7 +73,7 @@ static scoreboard measure(operation op, bool f32, bool is_long, dice d) {
         for (size_t i = 0; i < s->rows[is_long]; i++) {
             problem p =
                 new_problem(op, f32, 1, s->shortest + below(&d, s->longest - s->shortest + 1));
-            (i % 4 == 3 ? fill_ordinary : fill_hard)(&p, &d);
+            (i % 8 == 0 ? fill_lossy : i % 8 == 1 ? fill_ordinary : fill_hard)(&p, &d);
             measure_row(&p, &board);
             free_problem(&p);
         }

@@ -7,7 +7,9 @@
 
 static const double ln2 = 0.6931471805599453;
 
-/* Knuth's linear congruential generator, whose upper bits are the good ones. */
+enum { MOST_DISTINCT = 4000 }; /* longer rows repeat values, which the reference works out once */
+
+/* Knuth's linear congruential generator, so that no input depends on the library's own. */
 static uint64_t roll(dice *d) {
     *d = *d * 6364136223846793005U + 1442695040888963407U;
     return *d ^ *d >> 32;
@@ -88,10 +90,8 @@ static double any_valid(const problem *p, dice *d) {
 
 typedef enum sort { SPREAD, TIES, DOMINANT, PLATEAU, HALF_ULPS, UNSCALED, ANY_BITS, SORTS } sort;
 
-static void hard_values(const problem *p, dice *d) {
-    enum { MOST_DISTINCT = 4000 }; /* longer rows repeat values, which the reference does once */
+static void fill_row(const problem *p, sort s, dice *d) {
     static const double spreads[] = {1e-9, 1e-3, 1, 3, 8, 20, 45, 90, 120, 400, 750, 1500};
-    sort s = (sort)below(d, SORTS);
     double beta = takes(p->op, POLICY | BETA) && s != UNSCALED ? p->policy->beta : 1;
     double offset = hard_offset(d), spread = PICK(d, spreads);
     double level = spread * uniform(d);
@@ -134,7 +134,7 @@ void fill_hard(problem *p, dice *d) {
         p->policy[i].xi = one_in(d, 3) ? 0 : hard_probability(d);
         p->u[i] = one_in(d, 5) ? PICK(d, ends) : uniform(d);
         problem row = rows_of(p, i, 1);
-        hard_values(&row, d);
+        fill_row(&row, (sort)below(d, SORTS), d);
     }
 }
 
@@ -148,9 +148,31 @@ void fill_ordinary(problem *p, dice *d) {
         p->action[i] = (int32_t)below(d, p->cols);
         p->u[i] = uniform(d);
     }
-    for (size_t i = 0; i < p->rows * p->cols; i++) {
-        p->x[i] = takes(p->op, WEIGHTS) ? 1 - uniform(d) : 6 * uniform(d) - 3;
+    for (double *x = p->x; x < p->x + p->rows * p->cols; x += p->cols) {
+        for (size_t j = 0; j < p->cols; j++) {
+            double u = uniform(d);
+            x[j] = j >= MOST_DISTINCT      ? x[(size_t)(u * MOST_DISTINCT)]
+                   : takes(p->op, WEIGHTS) ? 1 - u
+                                           : 6 * u - 3;
+        }
     }
+}
+
+void fill_lossy(problem *p, dice *d) {
+    fill_ordinary(p, d);
+    p->min_prob = 0;
+    for (size_t i = 0; i < p->rows; i++) {
+        problem row = rows_of(p, i, 1);
+        fill_row(&row, one_in(d, 4) ? PLATEAU : HALF_ULPS, d);
+    }
+}
+
+problem assorted_problem(operation op, bool f32, size_t number) {
+    dice d = number;
+    size_t cols = number < 280 ? number / 2 + 1 : 141 + below(&d, 5000);
+    problem p = new_problem(op, f32, cols < 40 ? 17 : 2, cols);
+    (number % 2 ? fill_hard : fill_ordinary)(&p, &d);
+    return p;
 }
 
 void spoil_row(problem *p, size_t row, dice *d) {

@@ -21,6 +21,14 @@ void fill_ordinary(problem *p, dice *d);
  * that lose the most to rounding. */
 void fill_hard(problem *p, dice *d);
 
+/* One dominant term and many equal ones, mostly just under half an ULP of it: the rows on which a
+ * sum loses the most. */
+void fill_lossy(problem *p, dice *d);
+
+/* A fixed assortment for comparing back ends: every short length and some long ones. */
+enum { ASSORTED_PROBLEMS = 320 };
+problem assorted_problem(operation op, bool f32, size_t number);
+
 /* Makes a row bad in one of the ways that apply to the operation, or a missed trial. */
 void spoil_row(problem *p, size_t row, dice *d);
 

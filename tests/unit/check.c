@@ -24,7 +24,11 @@ static void print_call(const problem *p, form f) {
 static void check_conduct(const problem *p, form f, const answer *got, softmax_status status) {
     size_t draws = takes(p->op, RNG) ? p->rows : 0;
     if (got->status != status || got->draws != draws || got->trespassed) {
-        print_call(p, f);
+        problem row = *p;
+        for (size_t i = 1; status && i < p->rows && !status_of(&row); i++) {
+            row = rows_of(p, i, 1);
+        }
+        print_call(&row, f);
         fail_msg("%zu rows: status %d for %d, %zu draws for %zu%s", p->rows, got->status, status,
                  got->draws, draws, got->trespassed ? ", and a stray write" : "");
     }
@@ -96,4 +100,11 @@ void check_every_path(const problem *p) {
         check_same(p, (form){.in_place = true, .lower = true}, &packed);
     }
     free_answer(&packed);
+}
+
+void run_in_reverse(void *context, void (*task)(void *, size_t), void *arg, size_t count) {
+    *(size_t *)context += count;
+    while (count > 0) {
+        task(arg, --count);
+    }
 }

@@ -26,4 +26,7 @@ void check_every_path(const problem *p);
 /* The miss is within the bound of its result. */
 void check_miss(const problem *row, form f, result r, miss m);
 
+/* An executor's run, on the calling thread. It adds the number of tasks to the size_t `context`. */
+void run_in_reverse(void *context, void (*task)(void *, size_t), void *arg, size_t count);
+
 #endif

@@ -19,11 +19,8 @@ static uint64_t mix(uint64_t hash, double x) {
 
 static uint64_t digest(operation op, bool f32) {
     uint64_t hash = 1;
-    dice d = op;
-    for (size_t trial = 0; trial < 320; trial++) {
-        size_t cols = trial < 280 ? trial / 2 + 1 : 141 + below(&d, 5000);
-        problem p = new_problem(op, f32, cols < 40 ? 17 : 2, cols);
-        (trial % 2 ? fill_hard : fill_ordinary)(&p, &d);
+    for (size_t number = 0; number < ASSORTED_PROBLEMS; number++) {
+        problem p = assorted_problem(op, f32, number);
         answer a = run(&p, (form){0});
         for (result r = 0; r < RESULTS; r++) {
             for (size_t k = 0; a.out[r] && k < p.rows * width_of(&p, r); k++) {

@@ -152,7 +152,9 @@ static void stack_is_bounded(operation op) {
     try_many_calls(op, attempt_on_a_painted_stack);
     dice d = 23;
     problem deep = ordinary(op, 2, 70000, &d);
-    attempt_on_a_painted_stack(&deep, (form){0});
+    size_t tasks = 0;
+    attempt_on_a_painted_stack(&deep,
+                               (form){.executor = &(softmax_executor){run_in_reverse, &tasks}});
     free_problem(&deep);
 }
 

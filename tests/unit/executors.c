@@ -4,14 +4,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-/* The context counts the tasks. */
-static void run_in_reverse(void *context, void (*task)(void *, size_t), void *arg, size_t count) {
-    *(size_t *)context += count;
-    while (count > 0) {
-        task(arg, --count);
-    }
-}
-
 typedef struct queue {
     void (*task)(void *, size_t);
     void *arg;
@@ -64,6 +56,18 @@ static void executors_change_nothing(operation op) {
     assert_true(tasks > 1);
 }
 
+/* Enough work for the most tasks that a batch is split into. */
+static void huge_batch_is_split_without_gaps(void) {
+    size_t tasks = 0;
+    dice d = 25;
+    problem p = ordinary(LOGSUMEXP, 4099, 1021, &d);
+    answer alone = run(&p, (form){0});
+    check_same(&p, (form){.executor = &(softmax_executor){run_in_reverse, &tasks}}, &alone);
+    assert_true(tasks > 16);
+    free_answer(&alone);
+    free_problem(&p);
+}
+
 static void small_batch_stays_on_the_calling_thread(operation op) {
     size_t tasks = 0;
     dice d = 21;
@@ -75,6 +79,7 @@ static void small_batch_stays_on_the_calling_thread(operation op) {
 
 const test executor_tests[] = {
     FOR_EACH(executors_change_nothing),
+    ONCE(huge_batch_is_split_without_gaps),
     FOR_EACH(small_batch_stays_on_the_calling_thread),
     {0},
 };

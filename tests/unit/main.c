@@ -39,10 +39,10 @@ static void enlist(const test *t, operation op) {
 }
 
 int main(int argc, char **argv) {
-    static const test *const lists[] = {policy_tests,   categorical_tests, draw_tests,
-                                        weight_tests,   logarithm_tests,   gradient_tests,
-                                        argument_tests, bad_row_tests,     shape_tests,
-                                        property_tests, executor_tests,    embedding_tests};
+    static const test *const lists[] = {
+        policy_tests,   categorical_tests, draw_tests,    weight_tests, logarithm_tests,
+        gradient_tests, argument_tests,    bad_row_tests, shape_tests,  property_tests,
+        executor_tests, embedding_tests,   NULL};
     if (argc < 3 || (strcmp(argv[2], "f32") != 0 && strcmp(argv[2], "f64") != 0)) {
         (void)fprintf(stderr, "usage: %s BACKEND f32|f64 [PATTERN]\n", argv[0]);
         return EXIT_FAILURE;
@@ -55,7 +55,7 @@ int main(int argc, char **argv) {
     if (argc > 3) {
         cmocka_set_test_filter(argv[3]);
     }
-    for (size_t l = 0; l < COUNT(lists); l++) {
+    for (size_t l = 0; lists[l]; l++) {
         for (const test *t = lists[l]; t->name; t++) {
             for (operation op = 0; op < (t->once ? 1 : OPERATIONS); op++) {
                 if (!t->taking || takes(op, t->taking)) {

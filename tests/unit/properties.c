@@ -20,6 +20,21 @@ static void hard_rows_are_within_the_bounds(operation op) {
     }
 }
 
+static void sums_keep_their_small_terms(operation op) {
+    static const size_t lengths[] = {8, 16, 17, 31, 32, 33, 64, 65, 128, 256, 1000, 4097, 70001};
+    dice d = 19;
+    for (size_t l = 0; l < COUNT(lengths); l++) {
+        problem p = new_problem(op, in_f32,
+                                lengths[l] < 1000   ? 17
+                                : lengths[l] < 5000 ? 4
+                                                    : 1,
+                                lengths[l]);
+        fill_lossy(&p, &d);
+        check_every_path(&p);
+        free_problem(&p);
+    }
+}
+
 /* Where exp changes its ways depends on the precision, so the largest beta x crosses the whole
  * range, with partners that stay just clear of underflow. */
 static void every_offset_gives_the_same_function(operation op) {
@@ -119,10 +134,8 @@ static void fused_backends_give_the_same_bits(operation op) {
     if (!is_fused(tested) || !other) {
         skip();
     }
-    dice d = 19;
-    for (size_t trial = 0; trial < 320; trial++) {
-        size_t cols = trial < 280 ? trial / 2 + 1 : 141 + below(&d, 5000);
-        problem p = (trial % 2 ? hard : ordinary)(op, cols < 40 ? 17 : 2, cols, &d);
+    for (size_t number = 0; number < ASSORTED_PROBLEMS; number++) {
+        problem p = assorted_problem(op, in_f32, number);
         select_backend(other);
         answer theirs = run(&p, (form){0});
         select_backend(tested);
@@ -134,6 +147,7 @@ static void fused_backends_give_the_same_bits(operation op) {
 
 const test property_tests[] = {
     FOR_EACH(hard_rows_are_within_the_bounds),
+    FOR_EACH(sums_keep_their_small_terms),
     FOR_EACH_TAKING(POLICY | BETA | BOUNDS, every_offset_gives_the_same_function),
     FOR_EACH(any_bit_pattern_is_right_or_refused),
     ONCE(probabilities_sum_to_one),

@@ -41,7 +41,7 @@ static const struct {
 } shapes[] = {{1, 1},  {1, 7},   {35, 1},  {35, 2},  {17, 3},
               {32, 4}, {19, 13}, {17, 32}, {18, 70}, {2, 530}};
 
-static void for_each_shape(operation op, void (*try_forms)(problem *, const answer *)) {
+static void for_each_shape(operation op, void (*try_forms)(const problem *, const answer *)) {
     dice d = 13;
     for (size_t s = 0; s < 2 * COUNT(shapes); s++) {
         problem p = (s % 2 ? hard : ordinary)(op, shapes[s / 2].rows, shapes[s / 2].cols, &d);
@@ -55,7 +55,7 @@ static void for_each_shape(operation op, void (*try_forms)(problem *, const answ
     }
 }
 
-static void try_layouts(problem *p, const answer *packed) {
+static void try_layouts(const problem *p, const answer *packed) {
     check_same(p, (form){.calls = BATCHES_OF_ONE}, packed);
     check_same(p, (form){BATCHES_OF_ONE, SCATTERED, REVERSED, .lower = true}, packed);
     check_same(p, (form){ROW_FORM, .in_place = true}, packed);
@@ -67,7 +67,7 @@ static void try_layouts(problem *p, const answer *packed) {
     }
 }
 
-static void try_alignments(problem *p, const answer *packed) {
+static void try_alignments(const problem *p, const answer *packed) {
     for (size_t shift = 0; shift < 16; shift++) {
         layout l = shift % 4 == 3 ? COLUMN_MAJOR : PACKED;
         check_same(p, (form){.in = l, .out = l, .shift = shift}, packed);
@@ -75,21 +75,42 @@ static void try_alignments(problem *p, const answer *packed) {
     }
 }
 
-/* Each row keeps its own policy, action and uniform. */
-static void try_one_row_repeated(problem *p, const answer *unused) {
-    (void)unused;
-    for (size_t i = p->cols; i < p->rows * p->cols; i++) {
-        p->x[i] = p->x[i - p->cols];
-    }
-    answer packed = checked(p, (form){0});
-    check_same(p, (form){.in = REPEATED}, &packed);
-    check_same(p, (form){.in = REPEATED, .out = COLUMN_MAJOR, .lower = true}, &packed);
-    free_answer(&packed);
-}
-
 static void every_pair_of_layouts(operation op) { for_each_shape(op, try_layouts); }
 static void every_alignment(operation op) { for_each_shape(op, try_alignments); }
-static void one_row_repeated(operation op) { for_each_shape(op, try_one_row_repeated); }
+
+/* Each row keeps its own policy, action and uniform. */
+static void one_row_repeated(operation op) {
+    dice d = 24;
+    for (size_t s = 0; s < COUNT(shapes); s++) {
+        problem p = hard(op, shapes[s].rows, shapes[s].cols, &d);
+        for (size_t k = p.cols; k < p.rows * p.cols; k++) {
+            p.x[k] = p.x[k - p.cols];
+        }
+        answer packed = checked(&p, (form){0});
+        check_same(&p, (form){.in = REPEATED}, &packed);
+        check_same(&p, (form){.in = REPEATED, .out = COLUMN_MAJOR, .lower = true}, &packed);
+        free_answer(&packed);
+        free_problem(&p);
+    }
+}
+
+/* One softmax_batch often serves several operations, some of which take no policy or no `out`. */
+static softmax_status invoke_with_spare_fields_set(const call *c) {
+    softmax_batch batch = *c->batch;
+    batch.policy_stride |= !takes(c->op, POLICY);
+    batch.out = c->out[EACH] ? batch.out : (softmax_strides){PTRDIFF_MAX, 0};
+    call changed = *c;
+    changed.batch = &batch;
+    return invoke(&changed);
+}
+
+static void fields_that_do_not_apply_are_ignored(operation op) {
+    dice d = 26;
+    problem p = ordinary(op, 19, 5, &d);
+    check(&p, (form){.omitted = (unsigned)is_gradient(op, EACH) << EACH,
+                     .via = invoke_with_spare_fields_set});
+    free_problem(&p);
+}
 
 const test shape_tests[] = {
     FOR_EACH(every_short_length),
@@ -98,5 +119,6 @@ const test shape_tests[] = {
     FOR_EACH(every_pair_of_layouts),
     FOR_EACH(every_alignment),
     FOR_EACH(one_row_repeated),
+    FOR_EACH_TAKING(BETA | BOUNDS | WEIGHTS | ACTION, fields_that_do_not_apply_are_ignored),
     {0},
 };

@@ -47,10 +47,10 @@ INLINE void categorical(tile *t, state *s) {
         vec total = find_partition(t, s, false).total;
         check_total(t, total, 0);
         set_bounds(t, s, total);
-        s->inverse = reciprocal(clamp_afresh(t, s).sum);
+        s->inverse = ratio(splat(1), clamp_afresh(t, s).sum);
     } else {
         set_bounds(t, s, store_terms(t, s, false).sum);
-        s->inverse = reciprocal(clamp_stored(t, s).sum);
+        s->inverse = ratio(splat(1), clamp_stored(t, s).sum);
     }
     normalise(t, s);
 }

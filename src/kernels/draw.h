@@ -6,23 +6,7 @@
 
 #include "terms.h"
 
-enum {
-    DOUBLES = sizeof(doubles) / sizeof(double),
-    PARTS = LANES / DOUBLES,
-    ACCUMULATORS = 8 / DOUBLES
-};
-
-typedef union per_row {
-    double of[LANES];
-    doubles part[PARTS];
-} per_row;
-
-/* Where each row's search stands: among `segments` segments of `length` options from `start`. A
- * segment's probability is its weight * keep + its count * lapse. */
-typedef struct search {
-    per_row start, target, keep, lapse;
-    size_t length, segments;
-} search;
+enum { ACCUMULATORS = 8 / DOUBLES };
 
 INLINE doubles splat_double(double value) { return value - (doubles){0}; }
 
@@ -103,7 +87,8 @@ INLINE void list_options(block *b, const state *s, body *f, unsigned flags, spot
     }
 }
 
-INLINE void fill_table(block *b, const state *s, const search *at, body *f, unsigned flags) {
+INLINE void fill_table(block *b, const state *s, body *f, unsigned flags) {
+    const search *at = &b->search;
     if (LANES > 1 && b->shape == STAGED) {
         for (size_t col = 0; col < b->cols; col++) {
             tally w = f(s, staged_at(b, col, flags));
@@ -212,45 +197,43 @@ INLINE unsigned start_search(const tile *t, search *at, bool noisy) {
     return strays;
 }
 
-typedef void shared_fill(block *b, const state *s, const search *at);
+typedef void shared_fill(block *b, const state *s);
 
 /* Rows that the table shows to be bad must have been rejected, but for NaN scores. */
 INLINE void draw(tile *t, const state *s, body *f, unsigned flags, shared_fill *fill) {
     block *b = t->block;
     bool noisy = flags & NOISY, lone = t->inlined == LONE;
-    search at;
-    unsigned strays = start_search(t, &at, noisy);
+    search *at = &b->search;
+    unsigned strays = start_search(t, at, noisy);
     if (!is_copied(t) && t->rows < LANES) {
         memset(b->segment_weight, 0, sizeof b->segment_weight);
         memset(b->segment_count, 0, sizeof b->segment_count);
     }
-    for (size_t span = b->cols;; span = at.length) {
+    for (size_t span = b->cols;; span = at->length) {
         bool last = lone || span <= SEGMENTS;
-        at.length = last ? 1 : ((span - 1) / (SEGMENTS * SEGMENTS) + 1) * SEGMENTS;
-        at.segments = last ? span : (span - 1) / at.length + 1;
+        at->length = last ? 1 : ((span - 1) / (SEGMENTS * SEGMENTS) + 1) * SEGMENTS;
+        at->segments = last ? span : (span - 1) / at->length + 1;
         if (lone) {
             list_options(b, s, f, flags, along(b->in, NULL, 0, flags), 0, 0, span);
         } else {
-            fill(b, s, &at);
+            fill(b, s);
         }
         if (span == b->cols) {
-            aim(t, &at, noisy, lone);
+            aim(t, at, noisy, lone);
         }
-        narrow(b, &at, noisy, lone);
+        narrow(b, at, noisy, lone);
         if (last) {
             break;
         }
     }
     for (size_t row = 0; row < t->rows; row++) {
-        t->job->index[t->first + row] = (int32_t)at.start.of[row];
+        t->job->index[t->first + row] = (int32_t)at->start.of[row];
     }
     reject(t, strays, SOFTMAX_BAD_UNIFORM);
 }
 
 #define DRAW(name, f, flags)                                                                       \
-    OUTLINE void name##_fill(block *b, const state *s, const search *at) {                         \
-        fill_table(b, s, at, f, flags);                                                            \
-    }                                                                                              \
+    OUTLINE void name##_fill(block *b, const state *s) { fill_table(b, s, f, flags); }             \
     INLINE void name(tile *t, const state *s) { draw(t, s, f, flags, name##_fill); }
 
 INLINE tally term_and_offer(const state *s, spot at) {

@@ -24,16 +24,10 @@ INLINE pair two_sum(vec a, vec b) {
     return (pair){sum, (a - (sum - b_part)) + (b - b_part)};
 }
 
-/* 1 / v as high (1 + low). */
-INLINE pair reciprocal(vec v) {
-    vec high = 1 / v;
-    return (pair){high, exact_mul_add(-high, v, splat(1))};
-}
-
-/* Within 1 ULP, and exactly 1 where v is the divisor. */
-INLINE vec times_reciprocal(vec v, pair inverse) {
-    vec quotient = v * inverse.high;
-    return mul_add(quotient, inverse.low, quotient);
+/* numerator / v. The low part is right for a numerator of 1, and no worse than 0 for a smaller. */
+INLINE pair ratio(vec numerator, vec v) {
+    vec high = numerator / v;
+    return (pair){high, exact_mul_add(-high, v, numerator) * high};
 }
 
 INLINE vec polynomial(const real *coefficients, size_t terms, vec x) {

@@ -168,10 +168,13 @@ INLINE tally fold_rows(block *b, unsigned flags, bool exact) {
     }
     UNROLLED
     for (size_t half = LANES / 2; half > 0; half /= 2) {
-        for (size_t i = 0; i < half && i < count; i++) {
-            tally other = saved_tally(b, (i + (i + half < count ? half : 0)) % LANES, flags, exact);
-            tally both = fold_two(saved_tally(b, i, flags, exact), other, half, flags, exact);
-            save_tally(b, i, both, flags, exact);
+        for (size_t i = 0; i < half; i++) {
+            if (i >= count) {
+                break;
+            }
+            tally own = saved_tally(b, i, flags, exact);
+            tally other = i + half < count ? saved_tally(b, i + half, flags, exact) : own;
+            save_tally(b, i, fold_two(own, other, half, flags, exact), flags, exact);
         }
         count = least(count, half);
     }

@@ -84,8 +84,7 @@ INLINE tally term_and_moment(const state *s, spot at) {
     vec x = input(at);
     vec value = term(s, x, at.flags);
     tally parts = split_at_peak(s, x, value);
-    vec half_lead = smaller(mul_add(x, splat((real)-0.5), s->half_chosen), splat(REAL_MAX));
-    parts.extra = value * s->damping * half_lead;
+    parts.extra = value * smaller(mul_add(x, -s->lead_scale, s->chosen), splat(REAL_MAX));
     return parts;
 }
 TERM_SWEEP(sum_with_moment, term_and_moment, SUM | COUNT | EXTRA_SUM | MAY_STORE)
@@ -101,19 +100,29 @@ INLINE tally score_gradient(const state *s, spot at) {
 }
 SWEEP(write_score_gradients, score_gradient, STORE)
 
-/* Terms times differences of scores could overflow, unless beta or the action bounds these. */
-INLINE vec moment_damping(const state *s) {
-    vec half_gap = magnitude(mul_add(s->peak, splat((real)-0.5), s->half_chosen));
-    mask bounded = below(half_gap, splat((real)0x1p50)) & at_most(splat((real)0.5), s->shrink);
-    return where(bounded, splat(1), splat(two_to(-HEADROOM - 33)));
+/* Leads x[a] - x[j] are halved, so that they cannot overflow. Their sum with the terms as weights
+ * still can, unless beta and the action's gap bound them. Then a trial run finds the rows that
+ * must scale them further. */
+INLINE void scale_leads(const tile *t, state *s, trials given) {
+    s->lead_scale = splat((real)0.5);
+    s->chosen = given.chosen * s->lead_scale;
+    mask bounded = below(magnitude(s->peak - given.chosen), splat((real)0x1p40)) &
+                   at_most(splat((real)0.5), s->shrink);
+    if (RARELY(rows_in(t, negated(bounded)))) {
+        t->block->keeps_terms = false;
+        mask fits = below(magnitude(sum_with_moment(t, s).extra), splat(INFINITY));
+        s->lead_scale = where(fits, s->lead_scale, splat(two_to(-HEADROOM - 34)));
+        s->chosen = given.chosen * s->lead_scale;
+    }
 }
 
 INLINE void log_likelihood(tile *t, state *s) {
     const softmax_job *job = t->job;
     trials given = read_actions(t, s);
     vec offered = find_peak(t, s, t->noisy || job->d_xi);
-    s->half_chosen = given.chosen / 2;
-    vec damping = s->damping = moment_damping(s);
+    if (job->d_beta) {
+        scale_leads(t, s, given);
+    }
     t->block->keeps_terms = t->writes;
     tally sums = job->d_beta ? sum_with_moment(t, s) : sum_but_peak(t, s);
     partition z = with_ties(sums, peak_term(t, s));
@@ -147,7 +156,7 @@ INLINE void log_likelihood(tile *t, state *s) {
     put_per_row(t, job->value, where(counts, gap + log_probability(p, complement), not_counted));
 
     if (job->d_beta) {
-        vec half_mean = sums.extra / (z.total * damping);
+        vec half_mean = sums.extra / (z.total * (2 * s->lead_scale));
         put_per_row(t, job->d_beta, only(counts, w * half_mean * 2));
     }
     if (job->d_xi) {

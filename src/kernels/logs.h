@@ -29,11 +29,7 @@ INLINE partition with_ties(tally others, vec top) {
 }
 
 INLINE vec peak_term(const tile *t, const state *s) {
-    if (RARELY(t->general)) {
-        /* With nothing on offer, a negative beta has turned the peak to +inf. */
-        return only(on_offer(oriented(s, s->peak)), term(s, s->peak, GENERAL));
-    }
-    return term(s, s->peak, 0);
+    return RARELY(t->general) ? term(s, s->peak, GENERAL) : term(s, s->peak, 0);
 }
 
 INLINE partition find_partition(const tile *t, const state *s, bool keep_terms) {
@@ -71,7 +67,7 @@ INLINE unbounded noisy_probability(const state *s, unbounded e) {
 INLINE vec prepare_noise(state *s, partition z, vec offered) {
     s->inverse.high = s->keep * two_to(HEADROOM) / z.total;
     s->lapse = s->xi.fraction / offered;
-    vec lapses = scaled(s->lapse * (offered - 1), s->xi.power, zeros());
+    vec lapses = lapse_rate(s) * ((offered - 1) / offered);
     return mul_add(s->keep, z.rest / z.total, lapses);
 }
 

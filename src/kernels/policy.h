@@ -4,27 +4,28 @@
 
 #include "terms.h"
 
+/* With the low part of the inverse, an option that has all the weight gets exactly 1. */
 INLINE tally share_of_total(const state *s, spot at) {
     vec value = output(at);
-    vec p = times_reciprocal(value, s->inverse);
-    if (at.flags & NOISY) {
-        mask masked = equal_words(bits_of(value), bits_of(splat((real)-0.0)));
-        p = where(masked, zeros(), mul_add(p, s->keep, s->lapse));
+    if (!(at.flags & NOISY)) {
+        return (tally){.result = mul_add(value, s->inverse.high, value * s->inverse.low)};
     }
-    return (tally){.result = p};
+    vec p = mul_add(value, s->inverse.high, mul_add(value, s->inverse.low, s->lapse));
+    return (tally){.result =
+                       where(equal_words(bits_of(value), bits_of(splat((real)-0.0))), zeros(), p)};
 }
 SWEEP(normalise, share_of_total, STORE | UNROLL)
 SWEEP(normalise_with_noise, share_of_total, STORE | NOISY)
 
 INLINE void compute(tile *t, state *s) {
-    s->inverse = reciprocal(store_terms(t, s, false).sum);
+    s->inverse = ratio(splat(1), store_terms(t, s, false).sum);
     normalise(t, s);
 }
 
 INLINE void irreducible_noise(tile *t, state *s) {
     tally total = store_terms(t, s, true);
-    s->inverse = reciprocal(total.sum);
-    s->lapse = scaled(s->xi.fraction, s->xi.power, zeros()) / to_real(total.count);
+    s->inverse = ratio(s->keep, total.sum);
+    s->lapse = lapse_rate(s) / to_real(total.count);
     normalise_with_noise(t, s);
 }
 

@@ -24,9 +24,7 @@ typedef struct state {
             pair inverse; /* of a total */
             vec lapse;    /* xi / m */
             vec log_top;  /* log p of the peak */
-        };
-        struct {
-            vec half_chosen, damping;
+            vec chosen, lead_scale;
         };
         struct {
             vec lift, unit;
@@ -54,7 +52,7 @@ typedef struct factors {
     double shrink, beta, grow;
 } factors;
 
-INLINE bool is_moderate(double beta) { return fabs(beta) >= 0x1p-50 && fabs(beta) <= 0x1p60; }
+INLINE bool is_moderate(double beta) { return fabs(beta) >= 0x1p-40 && fabs(beta) <= 0x1p60; }
 
 OUTLINE factors extreme_factors(double beta) {
     int power;
@@ -99,12 +97,17 @@ INLINE decoded decode(softmax_policy policy) {
         slope =
             fabs(slope) > two_to(MAX_POWER - 7) ? copysign(two_to(MAX_POWER - 7), slope) : slope;
     }
-    double rate = slope * log2e;
-    decoded d = {
-        (real)f.shrink, (real)f.beta, (real)f.grow, (real)rate, 0, (real)(1 - policy.xi), 0, 0};
-    d.rate_low =
-        (real)BY_PRECISION(rate - d.rate_high, product_error(slope, log2e) + slope * log2e_error);
-    (void)log2e_error;
+    /* Cut, not cast: GCC 12's vectoriser drops a conversion to float and back. */
+    double rate = slope * log2e, high = leading(rate, FRACTION_BITS + 1);
+    double low = REAL_BITS == 32 ? rate - high : product_error(slope, log2e) + slope * log2e_error;
+    decoded d = {(real)f.shrink,
+                 (real)f.beta,
+                 (real)f.grow,
+                 (real)high,
+                 (real)low,
+                 (real)(1 - policy.xi),
+                 0,
+                 0};
     split_probability(policy.xi, &d.xi_fraction, &d.xi_power);
     return d;
 }
@@ -156,6 +159,11 @@ INLINE void read_policies(tile *t, state *s) {
     reject(t, kinds.bad_xi, SOFTMAX_BAD_XI);
     t->ordinary = kinds.ordinary;
     t->noisy = kinds.noisy;
+}
+
+/* xi as a real, which may be subnormal. */
+INLINE vec lapse_rate(const state *s) {
+    return scaled(s->xi.fraction, s->xi.power, splat(64)) * (real)0x1p-64;
 }
 
 /* beta v for v = (scores) * shrink. */

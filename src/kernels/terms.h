@@ -4,10 +4,12 @@
 
 #include "sweep.h"
 
-/* The power of two of a row's largest term is HEADROOM, or anything in the window. From its bottom,
- * a term that underflows is under 2^(MIN_POWER - 2) of the total; from its top, 2^31 terms and the
- * reciprocal of their total stay in range. */
-enum { HEADROOM = BY_PRECISION(36, 496), WINDOW_BOTTOM = 3, WINDOW_TOP = MAX_POWER - 34 };
+/* The power of two of a row's largest term is HEADROOM, or anything in a window. From its bottom, a
+ * term that underflows is lost in the rounding of any result over 1024 times the smallest normal
+ * number. From its top, the total and its reciprocal stay in range. */
+enum { HEADROOM = BY_PRECISION(48, 512), WINDOW_BOTTOM = 16 };
+
+INLINE int bit_length(size_t cols) { return 64 - __builtin_clzll(cols); }
 
 INLINE mask on_offer(vec x) { return below(splat(-INFINITY), x); }
 
@@ -47,13 +49,13 @@ INLINE unbounded unbounded_term(const state *s, vec x, unsigned flags) {
 
 /* A negative beta prefers small scores. Flipping their sign makes its peak a maximum too. */
 INLINE vec oriented(const state *s, vec x) {
-    return from_bits(bits_of(x) ^ (bits_of(s->beta) & bits_of(splat((real)-0.0))));
+    vec flipped = from_bits(bits_of(x) ^ (bits_of(s->beta) & bits_of(splat((real)-0.0))));
+    return where(on_offer(x), flipped, x);
 }
 
 INLINE tally peak_body(const state *s, spot at) {
     vec x = input(at);
-    return (tally){.extra = at.flags & GENERAL ? where(on_offer(x), oriented(s, x), x) : x,
-                   .count = one_if(on_offer(x))};
+    return (tally){.extra = at.flags & GENERAL ? oriented(s, x) : x, .count = one_if(on_offer(x))};
 }
 
 SWEEP(peak_alone, peak_body, EXTRA_MAX | UNROLL)
@@ -112,19 +114,20 @@ TERM_SWEEP(write_marked_terms, stored_term, SUM | STORE | UNROLL | COUNT | NOISY
  */
 INLINE tally store_terms(tile *t, state *s, bool noisy) {
     const block *b = t->block;
+    int digits = bit_length(is_copied(t) || b->cols < STAGED_COLS ? STAGED_COLS : b->cols);
+    int window_top = MAX_POWER - 3 - digits;
     if (t->hopeful && t->ordinary && (is_copied(t) || b->in != b->out)) {
         s->offset = splat(HEADROOM);
         tally total = noisy ? write_marked_terms_plain(t, s) : write_terms_plain(t, s);
-        mask proven =
-            at_most(splat(two_to(WINDOW_BOTTOM + 1) * (real)(int32_t)b->cols), total.sum) &
-            at_most(total.sum, splat(two_to(WINDOW_TOP)));
+        mask proven = at_most(splat(two_to(WINDOW_BOTTOM + 1 + digits)), total.sum) &
+                      at_most(total.sum, splat(two_to(window_top)));
         if (!RARELY(rows_in(t, negated(proven)))) {
             return total;
         }
     }
     (void)find_peak(t, s, false);
     vec top = 2 * HEADROOM - s->offset;
-    mask fits = at_most(splat(WINDOW_BOTTOM), top) & at_most(top, splat(WINDOW_TOP));
+    mask fits = at_most(splat(WINDOW_BOTTOM), top) & at_most(top, splat((real)window_top));
     s->offset = where(fits, splat(HEADROOM), s->offset);
     t->hopeful = !t->general && !rows_in(t, negated(fits));
     tally total = noisy ? write_marked_terms(t, s) : write_terms(t, s);

@@ -19,6 +19,20 @@ enum {
     SEGMENTS = 16 /* see draw.h */
 };
 
+enum { DOUBLES = sizeof(doubles) / sizeof(double), PARTS = LANES / DOUBLES };
+
+typedef union per_row {
+    double of[LANES];
+    doubles part[PARTS];
+} per_row;
+
+/* Where each row's draw stands: among `segments` segments of `length` options from `start`. A
+ * segment's probability is its weight * keep + its count * lapse. */
+typedef struct search {
+    per_row start, target, keep, lapse;
+    size_t length, segments;
+} search;
+
 /* Where a tile lies, and 4 KiB of scratch. Arrays share space where no shape uses both. */
 typedef struct block {
     shape shape;
@@ -30,11 +44,12 @@ typedef struct block {
     union {
         vec scores[STAGED_COLS];
         vec count[STRANDS];
+        vec segment_count[SEGMENTS];
     };
     union {
         vec results[STAGED_COLS];
         vec error[STRANDS];
-        vec segment_count[SEGMENTS];
+        search search;
     };
     union {
         struct {

@@ -43,10 +43,11 @@ INLINE real two_to(int power) {
     return value;
 }
 
-INLINE double leading_half(double value) {
+/* The value cut to `digits` binary digits. */
+INLINE double leading(double value, int digits) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    bits &= UINT64_MAX << 27;
+    bits &= UINT64_MAX << (DBL_MANT_DIG - digits);
     memcpy(&value, &bits, sizeof value);
     return value;
 }
@@ -57,8 +58,8 @@ INLINE double product_error(double a, double b) {
 #if defined(__FP_FAST_FMA) || defined(__FMA__) || defined(__aarch64__)
     return fma(a, b, -(a * b));
 #else
-    double a_high = leading_half(a), a_low = a - a_high;
-    double b_high = leading_half(b), b_low = b - b_high;
+    double a_high = leading(a, 26), a_low = a - a_high;
+    double b_high = leading(b, 26), b_low = b - b_high;
     return (a_high * b_high - a * b) + a_high * b_low + a_low * b_high + a_low * b_low;
 #endif
 }

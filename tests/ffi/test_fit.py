@@ -107,6 +107,7 @@ def test_a_participant_who_never_responded_gets_no_estimates(run):
         (f"{HEADER}\n1,1,1,2,0,1,1,1", "Expected 7 fields in line 2"),
         (f"{HEADER}\n1,1,1,2,0,1,", "every response is empty"),
         (HEADER, "no trials"),
+        ("", "not a table"),
         (TEXT.encode("utf-16"), "not UTF-8"),
     ],
     ids=lambda value: value[-24:],

@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import io
 import math
 import sys
 from pathlib import Path
@@ -77,7 +78,9 @@ def main() -> None:
         people = participants(table)
     except UnicodeError:
         sys.exit(f"{args.trials}: not UTF-8 text; save it as CSV UTF-8")
-    except (ValueError, csv.Error) as error:
+    except (csv.Error, pd.errors.ParserError) as error:
+        sys.exit(f"{args.trials}: not a table with its header on the first line: {error}")
+    except ValueError as error:
         sys.exit(f"{args.trials}: {error}")
 
     fits = fit_all(people, args.max_beta)
@@ -93,6 +96,8 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for ids that the terminal cannot show
     try:
         main()
     except OSError as error:

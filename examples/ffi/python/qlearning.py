@@ -1,6 +1,6 @@
 """Q-learning on a bandit that offers two of its arms each trial: simulation and fitting."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import softmax
@@ -76,9 +76,10 @@ def fit(trials: list[Trial], max_beta: float) -> Fit:
         log_p = softmax.log_likelihood_grad(values, responses, beta)
         return -log_p.value.sum(), -np.array([(log_p.d_x * slopes).sum(), log_p.d_beta.sum()])
 
-    # SciPy's default tolerance stops early on the flat ridge along which alpha and beta trade off.
+    # Stopping on slow progress would end early on the ridge along which alpha and beta trade off.
+    stop: Any = {"ftol": 0, "gtol": 1e-7}
     runs = [
-        minimize(cost, start, jac=True, bounds=[(0, 1), (0, max_beta)], tol=1e-12)
+        minimize(cost, start, jac=True, bounds=[(0, 1), (0, max_beta)], options=stop)
         for start in starting_points(trials, responses, max_beta)
     ]
     best = min(runs, key=lambda run: run.fun)

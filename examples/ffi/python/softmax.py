@@ -166,7 +166,7 @@ def _checked(out: Any, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
 def _per_option(x: Array, axis: int, out: Array | None) -> Array:
     """The array for a result with a value per option, with its axes in the order of x."""
     if out is None:
-        return np.empty(len(x), x.dtype) if x.ndim == 1 else np.empty_like(x)
+        return np.empty_like(x)
     shape = x.shape if axis == -1 else _move(x, -1, axis).shape
     result = _rows(_checked(out, shape, x.dtype), axis)
     overlaps = result is not x and np.shares_memory(result, x)
@@ -231,8 +231,13 @@ _Failure = tuple[tuple[int, ...], int]  # the first bad row, or () if no row is 
 
 
 @functools.cache
-def _function(name: str, itemsize: int) -> Any:
-    return _library[f"softmax_{name}_batch{'_f32' if itemsize == 4 else ''}"]
+def _function(name: str, itemsize: int, form: str) -> Any:
+    return _library[f"softmax_{name}{form}{'_f32' if itemsize == 4 else ''}"]
+
+
+def _error(row: tuple[int, ...], status: int) -> ValueError:
+    message = str(_library.softmax_status_message(status), "ascii")
+    return ValueError(f"row {row[0] if len(row) == 1 else row}: {message}" if row else message)
 
 
 def _call(
@@ -267,7 +272,7 @@ def _call(
         _pointer_at(id(a) + _DATA) if type(a) is ndarray else a
         for a in (*parameters, x, batch, *given, *results)
     ]
-    status = _function(name, size)(*arguments)
+    status = _function(name, size, "_batch")(*arguments)
     if not status:
         return None
     if ndim == 1 or not (
@@ -352,9 +357,7 @@ def _run(
             wait([call])
             raise
     if failure:
-        row, status = failure
-        message = str(_library.softmax_status_message(status), "ascii")
-        raise ValueError(f"row {row[0] if len(row) == 1 else row}: {message}" if row else message)
+        raise _error(*failure)
 
 
 def _draw(
@@ -397,6 +400,16 @@ def _map(
     name: str, parameters: _Arguments, x: Array, axis: int, out: Array | None, threads: int
 ) -> Array:
     """Runs an operation that gives a value per option."""
+    size = x.itemsize
+    if x.strides == (size,) and out is None and threads == 1:
+        # One packed row is the call that models make once per trial, so it goes direct.
+        n = len(x)
+        result = np.empty(n, x.dtype)
+        source, target = _pointer_at(id(x) + _DATA), _pointer_at(id(result) + _DATA)
+        status = _function(name, size, "")(*parameters, source, c_size_t(n), target)
+        if status:
+            raise _error((), status)
+        return result
     result = _per_option(x, axis, out)
     _run(name, parameters, x, (), (result,), threads)
     return _restored(result, axis, out)

@@ -29,7 +29,9 @@ def read_table(path: Path) -> pd.DataFrame:
     for name in COLUMNS:
         if header.count(name) != 1:
             problem = "is repeated" if name in header else "is missing"
-            raise ValueError(f"column {name} {problem}; the header is {list(cells.iloc[0])}")
+            raise ValueError(
+                f"column {name} {problem}; the first line, the header, is {list(cells.iloc[0])}"
+            )
     table: pd.DataFrame = cells.iloc[1:].set_axis(header, axis="columns")[COLUMNS]
     if table.empty:
         raise ValueError("there are no trials under the header")

@@ -157,7 +157,7 @@ INLINE void log_likelihood(tile *t, state *s) {
 
     if (job->d_beta) {
         vec half_mean = sums.extra / (z.total * (2 * s->lead_scale));
-        put_per_row(t, job->d_beta, only(counts, w * half_mean * 2));
+        put_per_row(t, job->d_beta, only(counts, w * half_mean * 2 + 0)); /* never -0 */
     }
     if (job->d_xi) {
         vec excess = 1 / offered - own / z.total;

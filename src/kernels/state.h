@@ -97,7 +97,6 @@ INLINE decoded decode(softmax_policy policy) {
         slope =
             fabs(slope) > two_to(MAX_POWER - 7) ? copysign(two_to(MAX_POWER - 7), slope) : slope;
     }
-    /* Cut, not cast: GCC 12's vectoriser drops a conversion to float and back. */
     double rate = slope * log2e, high = leading(rate, FRACTION_BITS + 1);
     double low = REAL_BITS == 32 ? rate - high : product_error(slope, log2e) + slope * log2e_error;
     decoded d = {(real)f.shrink,

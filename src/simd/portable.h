@@ -33,7 +33,7 @@ INLINE vec exact_mul_add(vec a, vec b, vec c) { return mul_add(a, b, c); }
 #else
 INLINE vec mul_add(vec a, vec b, vec c) { return a * b + c; }
 INLINE vec exact_mul_add(vec a, vec b, vec c) {
-    return (vec)BY_PRECISION((double)a * b + c, (a * b + c) + product_error(a, b));
+    return (vec)(REAL_BITS == 32 ? (double)a * b + c : (a * b + c) + product_error(a, b));
 }
 #endif
 

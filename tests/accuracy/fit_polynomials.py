@@ -39,12 +39,14 @@ def array(name: str, values: list[mp.mpf], bits: int) -> str:
     return "\n".join([*lines, "};"])
 
 
-def declare(name: str, target: Function, weight: Function, span: tuple[float, float],
-            terms: int, bits: int) -> str:
+def declare(
+    name: str, target: Function, weight: Function, span: tuple[float, float], terms: int, bits: int
+) -> str:
     """Rounds one coefficient at a time, refitting the later ones to absorb its error."""
     low, high = span
-    grid = [low + (high - low) * (1 - mp.cospi(mp.mpf(2 * i + 1) / (2 * GRID))) / 2
-            for i in range(GRID)]
+    grid = [
+        low + (high - low) * (1 - mp.cospi(mp.mpf(2 * i + 1) / (2 * GRID))) / 2 for i in range(GRID)
+    ]
     fixed: list[mp.mpf] = []
     for done in range(terms):
         first = minimax(
@@ -61,10 +63,22 @@ def precision(bits: int, exp_terms: int, log_terms: int) -> str:
     def atanh_ratio(z: mp.mpf) -> mp.mpf:
         return mp.atanh(mp.sqrt(z)) / mp.sqrt(z)
 
-    exp2 = declare("EXP2_SERIES", lambda r: (2**r - 1) / r, lambda r: abs(r) / 2**r,
-                   (-0.063, 0.063), exp_terms, bits)
-    log = declare("LOG_SERIES", lambda z: 2 * (atanh_ratio(z) - 1) / z,
-                  lambda z: z / (2 * atanh_ratio(z)), (0, 0.0295), log_terms, bits)
+    exp2 = declare(
+        "EXP2_SERIES",
+        lambda r: (2**r - 1) / r,
+        lambda r: abs(r) / 2**r,
+        (-0.063, 0.063),
+        exp_terms,
+        bits,
+    )
+    log = declare(
+        "LOG_SERIES",
+        lambda z: 2 * (atanh_ratio(z) - 1) / z,
+        lambda z: z / (2 * atanh_ratio(z)),
+        (0, 0.0295),
+        log_terms,
+        bits,
+    )
     eighths = array("EXP2_EIGHTHS", [2 ** (mp.mpf(i) / 8) for i in range(8)], bits)
     return f"{eighths}\n{exp2}\n{log}"
 

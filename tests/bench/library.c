@@ -40,6 +40,18 @@ contender *const library_f32[] = {EACH_OPERATION(ENTRY_F32)};
 void copy_f32(problem *p) { memcpy(p->out, p->x, p->batch.rows * p->batch.cols * sizeof(float)); }
 void copy_f64(problem *p) { memcpy(p->out, p->x, p->batch.rows * p->batch.cols * sizeof(double)); }
 
+#define NAME(name) #name " "
+const char *const operation_list = EACH_OPERATION(NAME);
+
+static void run_on_two(void *context, void (*task)(void *, size_t), void *arg, size_t count) {
+    (void)context;
+#pragma omp parallel for num_threads(2)
+    for (size_t i = 0; i < count; i++) {
+        task(arg, i);
+    }
+}
+const softmax_executor two_threads = {run_on_two, NULL};
+
 double seconds_per_call(contender *run, problem *p, size_t calls) {
     struct timespec start, end;
     (void)timespec_get(&start, TIME_UTC);

@@ -13,9 +13,21 @@ foreach style, args : loop_args
   endforeach
 endforeach
 
+openmp = dependency('openmp', required: false, disabler: true)
 bench = executable('bench', 'bench.c', 'library.c',
   link_with: loops,
-  dependencies: softmax_objects_dep,
+  dependencies: [softmax_objects_dep, openmp],
   build_by_default: false,
 )
 benchmark('loops', bench, timeout: 900, verbose: true)
+
+# For compare.py, with the library as users link it.
+shared_module('contenders', 'library.c',
+  link_whole: loops,
+  link_with: libsoftmax,
+  include_directories: public_include,
+  dependencies: [libm, openmp],
+  build_by_default: false,
+)
+
+executable('scale', 'scale.c', dependencies: softmax_objects_dep, build_by_default: false)

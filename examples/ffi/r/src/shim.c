@@ -163,9 +163,8 @@ static SEXP finish(softmax_status status, const table *t, SEXP result) {
 }
 
 /* Moves protected results into a named list. names ends with "". */
-static SEXP list_of(const char **names, const SEXP *results) {
+static SEXP list_of(const char **names, const SEXP *results, int count) {
     SEXP list = Rf_mkNamed(VECSXP, names);
-    int count = Rf_length(list);
     for (int i = 0; i < count; i++) {
         SET_VECTOR_ELT(list, i, results[i]);
     }
@@ -262,7 +261,7 @@ static SEXP log_likelihood(SEXP x, SEXP action, SEXP beta, SEXP xi, SEXP gradien
                                                          REAL(d_beta), REAL(d_xi), REAL(d_x));
     check(status, &t, value);
     return list_of((const char *[]){"value", "d_beta", "d_xi", "d_x", ""},
-                   (SEXP[]){value, d_beta, d_xi, d_x});
+                   (SEXP[]){value, d_beta, d_xi, d_x}, 4);
 }
 
 static SEXP categorical_log_prob(SEXP logits, SEXP category, SEXP min_prob, SEXP max_prob,
@@ -278,7 +277,7 @@ static SEXP categorical_log_prob(SEXP logits, SEXP category, SEXP min_prob, SEXP
         return finish(status, &t, value);
     }
     check(status, &t, value);
-    return list_of((const char *[]){"value", "d_logits", ""}, (SEXP[]){value, d_logits});
+    return list_of((const char *[]){"value", "d_logits", ""}, (SEXP[]){value, d_logits}, 2);
 }
 
 static SEXP version(void) { return Rf_mkString(softmax_version()); }

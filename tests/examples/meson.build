@@ -5,4 +5,4 @@ foreach name : ['minimal', 'policy', 'categorical', 'openmp', 'bandit']
 endforeach
 
 test('readme', find_program('readme.sh'),
-  args: files('../../README.md', '../../examples/minimal.c'), suite: 'examples')
+  args: ['README.md', 'examples/minimal.c'], workdir: meson.project_source_root(), suite: 'examples')

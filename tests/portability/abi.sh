@@ -15,17 +15,17 @@ none_of() {
     [[ -z $lines ]] || die "$1: $lines"
 }
 
-# symbols NM_ARGUMENT...: sorted, without versions.
-symbols() { nm --format=just-symbols "$@" | sed 's/@.*//' | sort -u; }
+# symbols NM_ARGUMENT...: sorted, without versions or the weak references of the C runtime.
+symbols() {
+    nm --portability "$@" | awk 'NF > 1 && $2 != "w" { sub(/@.*/, "", $1); print $1 }' | sort -u
+}
 
 # check_elf BUILD_DIR
 check_elf() {
     local shared=$1/src/libsoftmax.so archive=$1/src/libsoftmax.a
     symbols --dynamic --defined-only "$shared" | matches exports
     needed_libraries "$shared" | sed '/^lib[cm]\.so/d' | none_of "Needs more than libc and libm"
-
-    # Weak references come from the C runtime's start-up files.
-    symbols --dynamic --undefined-only --no-weak "$shared" | comm -23 - "$lists/imports.txt" |
+    symbols --dynamic --undefined-only "$shared" | comm -23 - "$lists/imports.txt" |
         none_of "Imports what abi/imports.txt does not allow"
 
     # Hidden symbols still clash in a static link. Those with two underscores are the compiler's.

@@ -62,9 +62,23 @@ SWEEP(peak_alone, peak_body, EXTRA_MAX | UNROLL)
 SWEEP(peak_and_count, peak_body, EXTRA_MAX | COUNT | UNROLL)
 SWEEP(peak_general, peak_body, EXTRA_MAX | COUNT | GENERAL)
 
+/* Under a huge beta, scores near a small peak differ by subnormals, which the process may flush.
+ * So part of beta moves ahead of the subtraction. */
+INLINE void lift_small_scores(state *s) {
+    vec lift = where(below(magnitude(s->peak), splat(1)), splat((real)0x1p56), splat(1));
+    vec shrink = where(at_most(splat(1), s->shrink), lift, s->shrink), moved = s->shrink / shrink;
+    s->shrink = shrink;
+    s->beta *= moved;
+    s->rate = (pair){s->rate.high * moved, s->rate.low * moved};
+}
+
 /* Sets the peak, the shift, and the offset that gives the largest term the power HEADROOM. */
 INLINE void set_peak(tile *t, state *s, vec oriented_peak) {
-    s->peak = t->ordinary ? oriented_peak : oriented(s, oriented_peak);
+    s->peak = oriented_peak;
+    if (RARELY(!t->ordinary)) {
+        s->peak = oriented(s, oriented_peak);
+        lift_small_scores(s);
+    }
     vec shrunk = s->peak * s->shrink;
     mask inside = at_most(magnitude(times_beta(s, shrunk)), splat(SOFTMAX_SHIFT_THRESHOLD));
     t->general = !t->ordinary || rows_in(t, negated(inside));

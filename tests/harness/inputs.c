@@ -90,10 +90,11 @@ static double any_valid(const problem *p, dice *d) {
 
 typedef enum sort { SPREAD, TIES, DOMINANT, PLATEAU, HALF_ULPS, UNSCALED, ANY_BITS, SORTS } sort;
 
-static void fill_row(const problem *p, sort s, dice *d) {
+/* Returns the place of a value that is on offer, the largest unless any bits are. */
+static size_t fill_row(const problem *p, sort s, double offset, dice *d) {
     static const double spreads[] = {1e-9, 1e-3, 1, 3, 8, 20, 45, 90, 120, 400, 750, 1500};
     double beta = takes(p->op, POLICY | BETA) && s != UNSCALED ? p->policy->beta : 1;
-    double offset = hard_offset(d), spread = PICK(d, spreads);
+    double spread = PICK(d, spreads);
     double level = spread * uniform(d);
     if (s == HALF_ULPS) {
         /* Terms just under half an ULP of the largest, or of a sum of a few, vanish when added. */
@@ -116,13 +117,17 @@ static void fill_row(const problem *p, sort s, dice *d) {
     if (takes(p->op, WEIGHTS) && x_at(p, top) == 0) {
         p->x[top] = p->f32 ? FLT_TRUE_MIN : DBL_TRUE_MIN;
     }
-    if (one_in(d, 4)) {
-        double share = uniform(d);
-        for (size_t j = 0; j < p->cols; j++) {
-            p->x[j] = j != top && uniform(d) < share ? masked(p) : p->x[j];
-        }
-    }
     *p->action = (int32_t)(one_in(d, 3) ? top : below(d, p->cols));
+    return top;
+}
+
+static void fill_hard_row(const problem *p, dice *d) {
+    sort s = (sort)below(d, SORTS);
+    size_t top = fill_row(p, s, hard_offset(d), d);
+    double share = one_in(d, 4) ? uniform(d) : 0;
+    for (size_t j = 0; share > 0 && j < p->cols; j++) {
+        p->x[j] = j != top && uniform(d) < share ? masked(p) : p->x[j];
+    }
 }
 
 void fill_hard(problem *p, dice *d) {
@@ -134,7 +139,7 @@ void fill_hard(problem *p, dice *d) {
         p->policy[i].xi = one_in(d, 3) ? 0 : hard_probability(d);
         p->u[i] = one_in(d, 5) ? PICK(d, ends) : uniform(d);
         problem row = rows_of(p, i, 1);
-        fill_row(&row, (sort)below(d, SORTS), d);
+        fill_hard_row(&row, d);
     }
 }
 
@@ -163,7 +168,9 @@ void fill_lossy(problem *p, dice *d) {
     p->min_prob = 0;
     for (size_t i = 0; i < p->rows; i++) {
         problem row = rows_of(p, i, 1);
-        fill_row(&row, one_in(d, 4) ? PLATEAU : HALF_ULPS, d);
+        /* A largest term just over a power of two has the largest ULP for its size. */
+        double offset = one_in(d, 2) ? 0 : uniform(d);
+        (void)fill_row(&row, HALF_ULPS, offset, d);
     }
 }
 

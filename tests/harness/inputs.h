@@ -21,7 +21,7 @@ void fill_ordinary(problem *p, dice *d);
  * that lose the most to rounding. */
 void fill_hard(problem *p, dice *d);
 
-/* One dominant term and many equal ones, mostly just under half an ULP of it: the rows on which a
+/* One dominant term and many equal ones, just under half an ULP of it: the rows on which a
  * sum loses the most. */
 void fill_lossy(problem *p, dice *d);
 

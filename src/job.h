@@ -66,7 +66,7 @@ typedef struct softmax_job {
 static const softmax_batch ONE_ROW = {.rows = 1, .in = {0, 1}, .out = {0, 1}};
 
 /* Draws are made this many rows at a time, as their uniforms wait on the stack. */
-enum { DRAW_ROUND = 128 };
+enum { DRAW_ROUND = 96 };
 
 /* A batch kernel computes `rows` rows from `first`, and takes strides written out in full. A lone
  * kernel computes one packed row of at most lone_cols options. */

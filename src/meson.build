@@ -23,12 +23,14 @@ endif
 
 # Kernels depend on inlining for their speed and their stack bound, so a debug build optimises them.
 kernel_options = get_option('optimization') == 's' ? [] : ['optimization=2']
+# Interleaves independent exponentials, which GCC otherwise leaves to the CPU's window.
+scheduling = cc.get_id() == 'gcc' ? ['-fschedule-insns', '-fsched-pressure'] : []
 objects = []
 have_isas = []
 foreach isa, args : isa_args
   have_isas += '-DSOFTMAX_HAVE_' + isa.to_upper()
   objects += static_library(isa, f'backends/@isa@_f32.c', f'backends/@isa@_f64.c',
-    c_args: library_args + args,
+    c_args: library_args + args + (isa == 'portable' ? [] : scheduling),
     include_directories: public_include,
     override_options: kernel_options,
     gnu_symbol_visibility: 'hidden',

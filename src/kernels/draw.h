@@ -186,7 +186,7 @@ INLINE unsigned start_search(const tile *t, search *at, bool noisy) {
         if (RARELY(!(u >= 0 && u <= 1))) {
             strays |= 1U << row;
         }
-        if (t->inlined == LONE) {
+        if (t->lone) {
             at->target.part[0] = splat_double(u);
             at->lapse.part[0] = splat_double(xi);
         } else {
@@ -202,7 +202,7 @@ typedef void shared_fill(block *b, const state *s);
 /* Rows that the table shows to be bad must have been rejected, but for NaN scores. */
 INLINE void draw(tile *t, const state *s, body *f, unsigned flags, shared_fill *fill) {
     block *b = t->block;
-    bool noisy = flags & NOISY, lone = t->inlined == LONE;
+    bool noisy = flags & NOISY, lone = t->lone;
     search *at = &b->search;
     unsigned strays = start_search(t, at, noisy);
     if (!is_copied(t) && t->rows < LANES) {

@@ -161,13 +161,10 @@ INLINE tally fold_strands(block *b, unsigned flags, bool exact) {
 }
 
 /* Folds one saved tally per row, whose lanes are strands, into one whose lanes are rows. */
-INLINE tally fold_rows(block *b, unsigned flags, bool exact) {
-    size_t count = least(b->rows, LANES);
-    if (count == 1) {
-        return fold_lanes(saved_tally(b, 0, flags, exact), LANES, flags, exact);
-    }
+INLINE tally fold_some_rows(block *b, size_t count, unsigned flags, bool exact) {
     UNROLLED
     for (size_t half = LANES / 2; half > 0; half /= 2) {
+        UNROLLED
         for (size_t i = 0; i < half; i++) {
             if (i >= count) {
                 break;
@@ -179,6 +176,14 @@ INLINE tally fold_rows(block *b, unsigned flags, bool exact) {
         count = least(count, half);
     }
     return saved_tally(b, 0, flags, exact);
+}
+
+INLINE tally fold_rows(block *b, unsigned flags, bool exact) {
+    if (b->rows == 1) {
+        return fold_lanes(saved_tally(b, 0, flags, exact), LANES, flags, exact);
+    }
+    return b->rows >= LANES ? fold_some_rows(b, LANES, flags, exact)
+                            : fold_some_rows(b, b->rows, flags, exact);
 }
 
 INLINE tally fold_saved(block *b, unsigned flags, bool exact) {

@@ -51,7 +51,7 @@ INLINE mask is_negative(words v) { return equal_words(v >> (REAL_BITS - 1), spla
 INLINE trials read_actions(const tile *t, state *s) {
     const block *b = t->block;
     const int32_t *actions = t->job->actions + t->first;
-    bool lone = t->inlined == LONE;
+    bool lone = t->lone;
     words action = lone ? splat_word((word)*actions) : load_actions(actions, t->rows);
     vec chosen = lone ? splat(b->in[(uint32_t)*actions < b->cols ? *actions : 0])
                       : chosen_scores(b, actions, action);

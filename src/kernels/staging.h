@@ -41,26 +41,22 @@ INLINE void transpose_pieces(vec square[PIECE]) {
     }
 }
 
-/* Moves PIECE options of every row at a time. The last move may overlap the one before. */
-INLINE void move_pieces(block *b, ptrdiff_t stride, bool inward) {
-    const real *in = b->in;
-    real *out = b->out;
-    for (size_t next = 0, cols = b->cols; next < cols; next += PIECE) {
-        size_t col = least(next, cols - PIECE);
-        vec square[PIECE];
-        UNROLLED
-        for (ptrdiff_t i = 0; i < PIECE; i++) {
-            square[i] =
-                inward ? load_pieces(in + col + i * stride, PIECE * stride) : b->results[col + i];
-        }
-        transpose_pieces(square);
-        UNROLLED
-        for (ptrdiff_t i = 0; i < PIECE; i++) {
-            if (inward) {
-                b->scores[col + i] = square[i];
-            } else {
-                store_pieces(out + col + i * stride, PIECE * stride, square[i]);
-            }
+/* Moves options col to col + PIECE - 1 of every row. */
+INLINE void move_square(block *b, size_t col, ptrdiff_t stride, bool inward) {
+    vec square[PIECE];
+    real *out = inward ? NULL : b->out + col;
+    UNROLLED
+    for (ptrdiff_t i = 0; i < PIECE; i++) {
+        square[i] =
+            inward ? load_pieces(b->in + col + i * stride, PIECE * stride) : b->results[col + i];
+    }
+    transpose_pieces(square);
+    UNROLLED
+    for (ptrdiff_t i = 0; i < PIECE; i++) {
+        if (inward) {
+            b->scores[col + i] = square[i];
+        } else {
+            store_pieces(out + i * stride, PIECE * stride, square[i]);
         }
     }
 }
@@ -87,7 +83,10 @@ INLINE void move_staged(block *b, bool inward) {
     } else if (whole_rows && b->cols == 3 && strides.row == 3) {
         move_packed(b, 3, inward);
     } else if (whole_rows && b->cols >= PIECE) {
-        move_pieces(b, strides.row, inward);
+        for (size_t col = 0, cols = b->cols; col < cols; col += PIECE) {
+            move_square(b, least(col, cols - PIECE), strides.row,
+                        inward); /* the last may overlap */
+        }
     } else {
         move_columns(b, inward);
     }
@@ -111,10 +110,8 @@ INLINE void move_lone(block *b, bool inward) {
 }
 
 INLINE void stage(const tile *t, bool inward) {
-    if (t->inlined == LONE) {
+    if (t->lone) {
         move_lone(t->block, inward);
-    } else if (t->inlined == STAGED) {
-        move_staged(t->block, inward);
     } else if (shape_of(t) == STAGED) {
         (inward ? stage_in : stage_out)(t->block);
     }

@@ -79,19 +79,23 @@ INLINE tally sweep_lone(block *b, const state *s, body *f, unsigned flags) {
     return fold_lanes(fold_vectors(strands, flags, false), b->cols, flags, false);
 }
 
+/* For a row of at most two runs. */
+INLINE void add_to_strand(block *b, size_t col, tally v, unsigned flags) {
+    size_t strand = col;
+    if ((size_t)STRANDS < STAGED_COLS && col >= STRANDS) {
+        strand = col + STRANDS - b->cols;
+        v = add_tallies(saved_tally(b, strand, flags, false), v, flags);
+    }
+    save_tally(b, strand, v, flags, false);
+}
+
 /* Saves a tally per strand, and returns the count. */
 INLINE words sweep_staged(block *b, const state *s, body *f, unsigned flags) {
     words count = {0};
-    size_t cols = b->cols;
-    for (size_t col = 0; col < cols; col++) {
+    for (size_t col = 0, cols = b->cols; col < cols; col++) {
         tally v = visit(s, f, staged_at(b, col, flags & MAY_STORE ? flags | STORE : flags));
         count += v.count;
-        size_t strand = col;
-        if ((size_t)STRANDS < STAGED_COLS && col >= STRANDS) {
-            strand = col + STRANDS - cols;
-            v = add_tallies(saved_tally(b, strand, flags & ~COUNT, false), v, flags);
-        }
-        save_tally(b, strand, v, flags & ~COUNT, false);
+        add_to_strand(b, col, v, flags & ~COUNT);
     }
     return count;
 }
@@ -118,17 +122,17 @@ INLINE words sweep_columns(block *b, const state *s, body *f, unsigned flags) {
     return count;
 }
 
-/* One chunk of one vector of strands. Storing last lets the compiler interleave the four. */
-INLINE tally visit_chunk(const state *s, body *f, const real *in, real *out, size_t col,
-                         unsigned flags) {
+/* Storing last lets the compiler interleave the four. */
+INLINE tally visit_four(const state *s, body *f, const real *in, real *out, size_t col,
+                        size_t apart, unsigned flags) {
     tally each[4];
     UNROLLED
     for (size_t i = 0; i < 4; i++) {
-        each[i] = f(s, along(in, out, col + i * STRANDS, flags));
+        each[i] = f(s, along(in, out, col + i * apart, flags));
     }
     UNROLLED
     for (size_t i = 0; i < 4; i++) {
-        put(along(in, out, col + i * STRANDS, flags), each[i].result);
+        put(along(in, out, col + i * apart, flags), each[i].result);
     }
     return add_tallies(add_tallies(add_tallies(each[0], each[1], flags), each[2], flags), each[3],
                        flags);
@@ -154,8 +158,8 @@ INLINE tally sweep_row(const state *s, body *f, const real *in, real *out, size_
     }
     for (; flags & UNROLL && col + CHUNK <= whole; col += CHUNK) {
         EACH_VECTOR(v) {
-            total[v] =
-                add_chunk(total[v], visit_chunk(s, f, in, out, col + v * LANES, flags), flags);
+            total[v] = add_chunk(total[v],
+                                 visit_four(s, f, in, out, col + v * LANES, STRANDS, flags), flags);
         }
     }
     for (; col < whole; col += STRANDS) {
@@ -205,17 +209,16 @@ typedef words shared_sweep(block *b, const state *s);
 
 INLINE tally sweep(const tile *t, const state *s, body *f, unsigned flags, shared_sweep *shared) {
     block *b = t->block;
-    if (t->inlined == LONE) {
+    if (t->lone) {
         return sweep_lone(b, s, f, flags);
     }
-    bool inlined = t->inlined == STAGED && !(flags & GENERAL);
-    words count = inlined ? sweep_staged(b, s, f, flags) : shared(b, s);
-    tally total = inlined ? fold_strands(b, flags & ~COUNT, false)
-                          : (tally){.sum = flags & SUM ? fold_sum(b) : zeros(),
-                                    .extra = flags & EXTRA_SUM   ? fold_extra_sum(b)
-                                             : flags & EXTRA_MAX ? fold_extra_max(b)
-                                                                 : zeros()};
-    total.count = count;
+    tally total = {.count = shared(b, s)};
+    if (flags & SUM) {
+        total.sum = fold_sum(b);
+    }
+    if (flags & (EXTRA_SUM | EXTRA_MAX)) {
+        total.extra = flags & EXTRA_SUM ? fold_extra_sum(b) : fold_extra_max(b);
+    }
     return total;
 }
 

@@ -3,19 +3,17 @@
 #define SOFTMAX_KERNELS_TABLE_H
 
 #include "categorical.h"
+#include "stripe.h"
 #include "traverse.h"
 #include "weights.h"
 
-#define DEFINE_BATCH(name, op, number, inlined)                                                    \
-    OUTLINE softmax_status name(const softmax_job *job, const softmax_batch *batch, size_t first,  \
-                                size_t rows) {                                                     \
-        return run_tiles(inlined, REQUIRED[number], op, job, batch, first, rows);                  \
-    }
-
 #define DEFINE_KERNELS(op, number)                                                                 \
-    DEFINE_BATCH(op##_batch, op, number, ANY)                                                      \
+    OUTLINE softmax_status op##_batch(const softmax_job *job, const softmax_batch *batch,          \
+                                      size_t first, size_t rows) {                                 \
+        return run_tiles(false, REQUIRED[number], op, job, batch, first, rows);                    \
+    }                                                                                              \
     OUTLINE softmax_status op##_lone(const softmax_job *job) {                                     \
-        return run_tiles(LONE, REQUIRED[number], op, job, &ONE_ROW, 0, 1);                         \
+        return run_tiles(true, REQUIRED[number], op, job, &ONE_ROW, 0, 1);                         \
     }
 
 DEFINE_KERNELS(compute, COMPUTE)
@@ -30,13 +28,26 @@ DEFINE_KERNELS(log_probs, LOG_PROBS)
 DEFINE_KERNELS(log_likelihood, LOG_LIKELIHOOD)
 DEFINE_KERNELS(categorical_log_prob, CATEGORICAL_LOG_PROB)
 
-/* With so little work per short row, compute is worth a kernel that makes no calls. */
-DEFINE_BATCH(compute_staged, compute, COMPUTE, STAGED)
+/* After a stripe fails, this many rows go tile by tile before the next try. */
+enum { ROWS_BETWEEN_TRIES = 512 };
 
 static softmax_status compute_either(const softmax_job *job, const softmax_batch *batch,
                                      size_t first, size_t rows) {
-    return (best_shape(job, batch, rows) == STAGED ? compute_staged : compute_batch)(job, batch,
-                                                                                     first, rows);
+    size_t cols = job->cols;
+    if (LANES == 1 || rows < 2 * LANES || cols < 2 || cols > STAGED_COLS ||
+        !is_packed(batch->in, cols) || !is_packed(batch->out, cols) || batch->policy_stride ||
+        !is_ordinary(*job->policy)) {
+        return compute_batch(job, batch, first, rows);
+    }
+    softmax_status status = SOFTMAX_OK;
+    for (size_t end = first + rows; first < end; first += rows) {
+        first += compute_stripes(*job->policy, (const real *)job->x + first * cols,
+                                 (real *)job->out + first * cols, end - first, cols);
+        rows = least(ROWS_BETWEEN_TRIES, end - first);
+        softmax_status next = compute_batch(job, batch, first, rows);
+        status = status ? status : next;
+    }
+    return status;
 }
 
 #define KERNELS(op)                                                                                \

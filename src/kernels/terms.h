@@ -9,7 +9,14 @@
  * number. From its top, the total and its reciprocal stay in range. */
 enum { HEADROOM = BY_PRECISION(48, 512), WINDOW_BOTTOM = 16 };
 
-INLINE int bit_length(size_t cols) { return 64 - __builtin_clzll(cols); }
+INLINE int length_bits(size_t cols) { return 64 - __builtin_clzll(cols | STAGED_COLS); }
+INLINE int window_top(size_t cols) { return MAX_POWER - 3 - length_bits(cols); }
+
+/* Whether a total shows that the largest term was in the window. */
+INLINE mask proves_window(vec total, size_t cols) {
+    return at_most(splat(two_to(WINDOW_BOTTOM + 1 + length_bits(cols))), total) &
+           at_most(total, splat(two_to(window_top(cols))));
+}
 
 INLINE mask on_offer(vec x) { return below(splat(-INFINITY), x); }
 
@@ -128,20 +135,17 @@ TERM_SWEEP(write_marked_terms, stored_term, SUM | STORE | UNROLL | COUNT | NOISY
  */
 INLINE tally store_terms(tile *t, state *s, bool noisy) {
     const block *b = t->block;
-    int digits = bit_length(is_copied(t) || b->cols < STAGED_COLS ? STAGED_COLS : b->cols);
-    int window_top = MAX_POWER - 3 - digits;
+    size_t cols = t->lone ? STRANDS : b->cols;
     if (t->hopeful && t->ordinary && (is_copied(t) || b->in != b->out)) {
         s->offset = splat(HEADROOM);
         tally total = noisy ? write_marked_terms_plain(t, s) : write_terms_plain(t, s);
-        mask proven = at_most(splat(two_to(WINDOW_BOTTOM + 1 + digits)), total.sum) &
-                      at_most(total.sum, splat(two_to(window_top)));
-        if (!RARELY(rows_in(t, negated(proven)))) {
+        if (!RARELY(rows_in(t, negated(proves_window(total.sum, cols))))) {
             return total;
         }
     }
     (void)find_peak(t, s, false);
     vec top = 2 * HEADROOM - s->offset;
-    mask fits = at_most(splat(WINDOW_BOTTOM), top) & at_most(top, splat((real)window_top));
+    mask fits = at_most(splat(WINDOW_BOTTOM), top) & at_most(top, splat((real)window_top(cols)));
     s->offset = where(fits, splat(HEADROOM), s->offset);
     t->hopeful = !t->general && !rows_in(t, negated(fits));
     tally total = noisy ? write_marked_terms(t, s) : write_terms(t, s);

@@ -9,8 +9,7 @@ typedef enum shape {
     STAGED,  /* short rows, copied so that a vector holds one option of every row */
     COLUMNS, /* the same in the caller's memory: column-major, or gathered from any strides */
     ROWS,    /* packed rows of over STRANDS options: a vector holds neighbours in one row */
-    LONE,    /* one packed row of at most STRANDS options, kept in registers */
-    ANY      /* one of the first three, known only at run time */
+    LONE     /* one packed row of at most STRANDS options, kept in registers */
 } shape;
 
 enum {
@@ -61,7 +60,7 @@ typedef struct block {
 
 /* Its address stays inside a kernel, so the compiler can fold what is constant. */
 typedef struct tile {
-    shape inlined; /* the shape whose sweeps this kernel inlines, or ANY */
+    bool lone;
     const softmax_job *job;
     block *block;
     size_t first, rows, policy_stride;
@@ -77,8 +76,8 @@ typedef struct tile {
 INLINE size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
 INLINE shape shape_of(const tile *t) {
-    if (LANES == 1 || t->inlined != ANY) {
-        return LANES == 1 ? COLUMNS : t->inlined;
+    if (LANES == 1 || t->lone) {
+        return LANES == 1 ? COLUMNS : LONE;
     }
     if (t->block->shape > ROWS) {
         __builtin_unreachable();
@@ -92,9 +91,13 @@ INLINE ptrdiff_t offset_of(softmax_strides strides, size_t row, size_t col) {
     return (ptrdiff_t)row * strides.row + (ptrdiff_t)col * strides.col;
 }
 
+INLINE bool is_packed(softmax_strides strides, size_t cols) {
+    return strides.col == 1 && strides.row == (ptrdiff_t)cols;
+}
+
 /* Stores a result with one value per row, unless the caller passed NULL for it. */
 INLINE void put_per_row(const tile *t, void *results, vec v) {
-    if (results && t->inlined == LONE) {
+    if (results && t->lone) {
         *(real *)results = lane_of(&v, 0);
     } else if (results) {
         store((real *)results + t->first, 1, t->rows, v);

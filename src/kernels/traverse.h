@@ -63,15 +63,14 @@ INLINE softmax_status run_tile(tile *t, state *s, operation *op, const softmax_b
     return SOFTMAX_OK;
 }
 
-INLINE softmax_status run_tiles(shape inlined, unsigned required, operation *op,
-                                const softmax_job *job, const softmax_batch *batch, size_t first,
-                                size_t rows) {
+INLINE softmax_status run_tiles(bool lone, unsigned required, operation *op, const softmax_job *job,
+                                const softmax_batch *batch, size_t first, size_t rows) {
     block b;
-    b.shape = inlined == ANY ? best_shape(job, batch, rows) : inlined;
+    b.shape = lone ? LONE : best_shape(job, batch, rows);
     b.cols = job->cols;
     b.in_strides = batch->in;
     b.out_strides = batch->out;
-    tile t = {.inlined = inlined, .job = job, .block = &b, .hopeful = true};
+    tile t = {.lone = lone, .job = job, .block = &b, .hopeful = true};
     t.writes = required & OUT || (required & ACTIONS && job->out);
     t.policy_stride = required & POLICY ? batch->policy_stride : 0;
     state s;

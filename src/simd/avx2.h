@@ -14,6 +14,11 @@ INLINE doubles widen(vec v, size_t part) {
     return REAL_BITS == 32 ? (doubles)_mm256_cvtps_pd(half) : (doubles)v;
 }
 
+INLINE vec permute(vec v, words from) {
+    words halves = BY_PRECISION(from, (from << 1 | from << 33 | (word)1 << 32));
+    return (vec)_mm256_permutevar8x32_ps((__m256)v, (__m256i)halves);
+}
+
 INLINE vec look_up(const real table[8], words index) {
     __m256 first = _mm256_loadu_ps((const float *)table);
     if (REAL_BITS == 32) {

@@ -20,10 +20,12 @@ INLINE doubles where_at_most(doubles a, doubles b, doubles yes, doubles no) {
     return _mm512_mask_mov_pd(no, _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ), yes);
 }
 
+INLINE vec permute(vec v, words from) { return OP(permutexvar)((__m512i)from, v); }
+
 INLINE vec look_up(const real table[8], words index) {
     vec entries =
         BY_PRECISION(_mm512_broadcast_f32x8(_mm256_loadu_ps(table)), _mm512_loadu_pd(table));
-    return OP(permutexvar)((__m512i)index, entries);
+    return permute(entries, index);
 }
 
 INLINE vec mul_add(vec a, vec b, vec c) { return OP(fmadd)(a, b, c); }

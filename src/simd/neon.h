@@ -14,17 +14,20 @@ INLINE doubles widen(vec v, size_t part) {
     return REAL_BITS == 32 ? (doubles)vcvt_f64_f32(half) : (doubles)v;
 }
 
+/* The numbers of the bytes of each indexed element. */
+INLINE uint8x16_t bytes_at(words index) {
+    uint32x4_t entry = (uint32x4_t)index,
+               in_order = {0x03020100, 0x07060504, 0x03020100, 0x07060504};
+    return (uint8x16_t)(REAL_BITS == 32 ? entry * 0x04040404 + 0x03020100
+                                        : vtrn1q_u32(entry, entry) * 0x08080808 + in_order);
+}
+
+INLINE vec permute(vec v, words from) { return (vec)vqtbl1q_u8((uint8x16_t)v, bytes_at(from)); }
+
 INLINE vec look_up(const real table[8], words index) {
-    uint32x4_t entry = (uint32x4_t)(index & 7);
     const uint8_t *bytes = (const uint8_t *)table;
-    if (REAL_BITS == 32) {
-        uint8x16x2_t all = {{vld1q_u8(bytes), vld1q_u8(bytes + 16)}};
-        return (vec)vqtbl2q_u8(all, (uint8x16_t)(entry * 0x04040404 + 0x03020100));
-    }
-    uint8x16x4_t all = {
-        {vld1q_u8(bytes), vld1q_u8(bytes + 16), vld1q_u8(bytes + 32), vld1q_u8(bytes + 48)}};
-    uint32x4_t in_order = {0x03020100, 0x07060504, 0x03020100, 0x07060504};
-    return (vec)vqtbl4q_u8(all, (uint8x16_t)(vtrn1q_u32(entry, entry) * 0x08080808 + in_order));
+    return (vec)BY_PRECISION(vqtbl2q_u8(vld1q_u8_x2(bytes), bytes_at(index & 7)),
+                             vqtbl4q_u8(vld1q_u8_x4(bytes), bytes_at(index & 7)));
 }
 
 INLINE vec mul_add(vec a, vec b, vec c) { return OP(vfma)(c, a, b); }

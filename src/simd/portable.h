@@ -16,6 +16,8 @@ INLINE vec to_real(words small) { return (vec)(int32_t)small; }
 
 /* Lane i is lane from[i] of a followed by b, modulo their length; `from` folds to a constant. */
 INLINE vec shuffle(vec a, vec b, words from) { return from & 1 ? b : a; }
+/* Lane i is lane from[i] of v, for any `from` under LANES. */
+INLINE vec permute(vec v, words from) { return (void)from, v; }
 INLINE doubles swap_doubles(doubles v, size_t distance) { return (void)distance, v; }
 INLINE doubles where_at_most(doubles a, doubles b, doubles yes, doubles no) {
     return a <= b ? yes : no;

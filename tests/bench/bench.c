@@ -14,7 +14,7 @@
 static const char *const OPERATION_NAMES[] = {EACH_OPERATION(NAME)};
 static const char *const BASELINE[] = {"32768x2", "21845x3",  "16384x4",   "6400x10", "640x100",
                                        "64x1000", "1x128256", "4096x4096", "1x3",     NULL};
-enum { CONTENDERS = 4, ROUNDS = 9 };
+enum { CONTENDERS = 4, ROUNDS = 60 };
 
 static void *allocate(size_t count) {
     void *memory = aligned_alloc(64, (count + 7) / 8 * 64);
@@ -93,9 +93,9 @@ static bool run_cell(size_t op, bool single, const char *shape) {
     bool agree = fabs(ours - checksum(runs[1], &p, single, has_out)) <= 1e-2 * ours;
 
     double best[CONTENDERS];
-    for (size_t round = 0; round < ROUNDS; round++) {
+    for (size_t round = 0; round < (rows * cols > 1000000 ? 5 : ROUNDS); round++) {
         for (size_t i = 0; i < CONTENDERS; i++) {
-            double ns = 1e9 * seconds_per_call(runs[i], &p, 500000 / (rows * cols + 16) + 1) /
+            double ns = 1e9 * seconds_per_call(runs[i], &p, 100000 / (rows * cols + 16) + 1) /
                         (double)(rows * cols);
             best[i] = round == 0 || ns < best[i] ? ns : best[i];
         }

@@ -13,7 +13,7 @@ import report
 from cells import Cell, Data, grid
 from native import Native, module
 
-ROUNDS, SECONDS_PER_TURN = 7, 0.002
+ROUNDS, SECONDS_PER_TURN = 15, 0.0005
 ALL_CPUS = os.sched_getaffinity(0)
 
 

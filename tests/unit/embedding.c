@@ -146,7 +146,7 @@ static void attempt_on_a_painted_stack(problem *p, form f) {
 }
 
 static void stack_is_bounded(operation op) {
-#ifdef SANITIZED
+#ifdef INSTRUMENTED
     skip();
 #endif
     try_many_calls(op, attempt_on_a_painted_stack);

@@ -34,7 +34,8 @@ static void run_on_threads(void *context, void (*task)(void *, size_t), void *ar
 }
 
 static void executors_change_nothing(operation op) {
-    static const size_t shapes[][2] = {{45001, 3}, {300, 521}, {5, 30011}};
+    /* Draws are handed over in rounds of rows, so only long rows bring them to the executor. */
+    static const size_t shapes[][2] = {{45001, 3}, {270, 1103}, {5, 30011}};
     size_t tasks = 0;
     const softmax_executor reverse = {run_in_reverse, &tasks}, threads = {run_on_threads, NULL};
     dice d = 20 + op;
@@ -48,12 +49,15 @@ static void executors_change_nothing(operation op) {
         }
         answer alone = run(&p, (form){0});
         assert_int_equal(alone.status, takes(op, WEIGHTS) ? SOFTMAX_BAD_WEIGHT : SOFTMAX_BAD_SCORE);
-        check_same(&p, (form){.in = s ? REVERSED : COLUMN_MAJOR, .executor = &reverse}, &alone);
-        check_same(&p, (form){.in_place = true, .executor = &threads}, &alone);
+        tasks = 0;
+        check_same(&p, (form){.in = COLUMN_MAJOR, .executor = &reverse}, &alone);
+        assert_true(tasks > 1 || (takes(op, RNG) && s == 0));
+        check_same(&p,
+                   (form){.in = s == 2 ? REVERSED : PACKED, .in_place = true, .executor = &threads},
+                   &alone);
         free_answer(&alone);
         free_problem(&p);
     }
-    assert_true(tasks > 1);
 }
 
 /* Enough work for the most tasks that a batch is split into. */

@@ -1,10 +1,13 @@
 cmocka = dependency('cmocka')
 
+# Instrumented code has larger frames than the stack bound is about.
+instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
+
 suite = executable('suite',
   'main.c', 'check.c', 'example.c', reference,
   'policy.c', 'categorical.c', 'draws.c', 'weights.c', 'logarithms.c', 'gradients.c',
   'arguments.c', 'bad_rows.c', 'shapes.c', 'properties.c', 'executors.c', 'embedding.c',
-  c_args: get_option('b_sanitize') == 'none' ? [] : ['-DSANITIZED'],
+  c_args: instrumented ? ['-DINSTRUMENTED'] : [],
   dependencies: [harness_dep, cmocka],
 )
 foreach backend, _ : isa_args

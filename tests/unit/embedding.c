@@ -94,6 +94,21 @@ static void results_hold_when_subnormals_are_flushed(operation op) {
     try_many_calls(op, attempt_flushing);
 }
 
+/* (1 - xi) / total can be subnormal although no argument or result is anywhere near it. */
+static void nearly_all_noise_holds_when_subnormals_are_flushed(operation op) {
+    if (!FLUSH_BITS) {
+        skip();
+    }
+    problem p = new_problem(op, in_f32, 1, 2);
+    p.policy->xi = 1 - 64 * (in_f32 ? FLT_EPSILON : DBL_EPSILON);
+    for (int largest = -760; largest <= 760; largest++) {
+        p.x[0] = largest;
+        p.x[1] = largest - 30;
+        attempt_flushing(&p, (form){0});
+    }
+    free_problem(&p);
+}
+
 enum { THREAD_STACK = 1 << 20, WATCHED = 8 * STACK_BYTES };
 
 typedef struct probe {
@@ -161,6 +176,7 @@ static void stack_is_bounded(operation op) {
 const test embedding_tests[] = {
     FOR_EACH(errno_and_mode_are_left_alone),
     FOR_EACH(results_hold_when_subnormals_are_flushed),
+    FOR_EACH_TAKING(POLICY, nearly_all_noise_holds_when_subnormals_are_flushed),
     FOR_EACH(stack_is_bounded),
     {0},
 };

@@ -2,9 +2,9 @@
 #ifndef TESTS_CHECK_H
 #define TESTS_CHECK_H
 
-#include "inputs.h"
-#include "judge.h"
-#include "run.h"
+#include "../harness/inputs.h"
+#include "../harness/judge.h"
+#include "../harness/run.h"
 #include "suite.h"
 
 #include <math.h>

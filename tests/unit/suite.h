@@ -2,7 +2,7 @@
 #ifndef TESTS_SUITE_H
 #define TESTS_SUITE_H
 
-#include "invoke.h"
+#include "../harness/invoke.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

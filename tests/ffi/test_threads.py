@@ -1,6 +1,7 @@
 """`threads` changes who does the work and nothing else."""
 
 import multiprocessing
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -32,7 +33,7 @@ def test_results_do_not_depend_on_threads(x):
 def test_threads_are_started():
     before = threading.active_count()
     softmax.compute(X, threads=5)
-    assert threading.active_count() >= before + 2
+    assert threading.active_count() == before + 4
 
 
 def test_the_first_bad_row_is_named():
@@ -52,3 +53,19 @@ def test_in_a_forked_child():
     assert same_on_two_threads()
     with multiprocessing.get_context("fork").Pool(1) as child:
         assert child.apply_async(same_on_two_threads).get(timeout=120)
+
+
+def test_an_interrupt_is_raised_and_leaves_no_task_running():
+    out = np.empty_like(X)
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        for delay in np.geomspace(1e-5, 5e-3, 100):
+            with pytest.raises(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_REAL, delay)
+                for _ in range(1000):
+                    softmax.compute(X, out=out, threads=2)
+            out[:] = 0
+            assert not out.any()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)

@@ -23,9 +23,12 @@ import itertools
 import math
 import os
 import struct
+import sys
+import threading
 import warnings
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable
 from ctypes import c_double, c_size_t, c_void_p
+from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -199,28 +202,58 @@ class _Executor(ctypes.Structure):
     _fields_ = (("run", _Run), ("context", c_void_p))
 
 
-_THREADED_SIZE = 1 << 18  # below this many elements, waking Python threads costs more than it saves
+_THREADED_SIZE = 1 << 19  # below this many elements, waking Python threads costs more than it saves
 
 
 @functools.cache
-def _workers(threads: int, pid: int) -> tuple[ThreadPoolExecutor, _Executor]:
-    """A pool and its softmax_executor. A forked child, whose pid differs, gets its own."""
-    pool = ThreadPoolExecutor(threads, "softmax")
+def _executor(threads: int, pid: int) -> _Executor:
+    """The caller and threads - 1 helpers. A forked child, whose pid differs, gets its own."""
+    jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()  # far quicker to wake than futures
+
+    def serve() -> None:
+        while True:
+            jobs.get()()
 
     def run(context: int, task: Any, arg: int, count: int) -> None:
         indices = iter(range(count))
+        locks = [threading.Lock() for _ in range(min(threads, count))]
 
-        def work() -> None:
-            for index in indices:
-                task(arg, index)  # ctypes releases the GIL
+        def work(busy: threading.Lock) -> None:
+            with busy:
+                for index in indices:
+                    task(arg, index)  # ctypes releases the GIL
 
-        helpers = [pool.submit(work) for _ in range(min(threads, count) - 1)]
-        work()
-        for helper in helpers:
-            if not helper.cancel():
-                helper.result()
+        def finish() -> None:
+            for busy in locks:  # the first takes tasks until none is left; the rest wait
+                work(busy)
 
-    return pool, _Executor(_Run(run), None)
+        try:
+            for busy in locks[1:]:
+                jobs.put(functools.partial(work, busy))
+            finish()
+        except BaseException:
+            finish()  # even after Ctrl-C, no task may outlive the call
+            raise
+
+    for _ in range(threads - 1):
+        threading.Thread(target=serve, name="softmax", daemon=True).start()
+    return _Executor(_Run(run), None)
+
+
+def _interruptible(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Calls function, then raises any Ctrl-C that ctypes swallowed in the executor's callback."""
+    if threading.current_thread() is not threading.main_thread():
+        return function(*arguments)  # no signal handler runs here
+    reports: list[Any] = []
+    hook, sys.unraisablehook = sys.unraisablehook, reports.append
+    try:
+        return function(*arguments)
+    finally:
+        sys.unraisablehook = hook
+        for report in reports:
+            if "ctypes callback" in str(report.err_msg):
+                raise report.exc_value
+            hook(report)
 
 
 # Calls. Every C function takes (*parameters, x, batch, *given, *results). `given` is the actions
@@ -347,15 +380,9 @@ def _run(
     if threads == 1 or x.ndim == 1 or x.size < _THREADED_SIZE:
         failure = _call(name, parameters, x, given, results, 0)
     else:
-        # The pool makes the call too. On the main thread, Ctrl-C could end the executor's
-        # callback with tasks still running, and ctypes would swallow the exception.
-        pool, executor = _workers(int(threads), os.getpid())
-        call = pool.submit(_call, name, parameters, x, given, results, ctypes.addressof(executor))
-        try:
-            failure = call.result()
-        except KeyboardInterrupt:
-            wait([call])
-            raise
+        executor = _executor(int(threads), os.getpid())
+        address = ctypes.addressof(executor)
+        failure = _interruptible(_call, name, parameters, x, given, results, address)
     if failure:
         raise _error(*failure)
 

@@ -16,5 +16,7 @@ endif
 
 nlopt = dependency('nlopt', method: 'pkg-config', required: false)
 if nlopt.found()
-  examples += {'bandit': executable('bandit', 'bandit.c', 'qlearning.c', dependencies: [cli, nlopt])}
+  examples += {
+    'bandit': executable('bandit', 'bandit.c', 'qlearning.c', dependencies: [cli, nlopt]),
+  }
 endif

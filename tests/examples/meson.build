@@ -5,4 +5,5 @@ foreach name : ['minimal', 'policy', 'categorical', 'openmp', 'bandit']
 endforeach
 
 test('readme', find_program('readme.sh'),
-  args: ['README.md', 'examples/minimal.c'], workdir: meson.project_source_root(), suite: 'examples')
+  args: ['README.md', 'examples/minimal.c'],
+  workdir: meson.project_source_root(), suite: 'examples')

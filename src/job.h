@@ -5,6 +5,8 @@
 #include <float.h>
 #include <math.h>
 #include <softmax.h>
+#include <stdbool.h>
+#include <string.h>
 
 #if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
 #error "libsoftmax relies on IEEE 754 arithmetic: compile it without -ffast-math"
@@ -82,12 +84,26 @@ typedef struct softmax_kernels {
     } of[OPERATIONS];
 } softmax_kernels;
 
-/* Each test is written so that NaN fails it. */
+INLINE uint64_t double_bits(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* For 0 <= low <= high; false for NaN and -0. Integer units do this while the others are busy. */
+INLINE bool is_between(double low, double value, double high) {
+    return double_bits(value) - double_bits(low) <= double_bits(high) - double_bits(low);
+}
+
+INLINE bool is_probability(double p) {
+    return is_between(0, p, 1) || double_bits(p) == double_bits(-0.0);
+}
+
 INLINE softmax_status check_policy(const softmax_policy *policy) {
-    if (RARELY(!(fabs(policy->beta) <= DBL_MAX))) {
+    if (RARELY(double_bits(policy->beta) << 1 >= double_bits(INFINITY) << 1)) {
         return SOFTMAX_BAD_BETA;
     }
-    return RARELY(!(policy->xi >= 0 && policy->xi <= 1)) ? SOFTMAX_BAD_XI : SOFTMAX_OK;
+    return RARELY(!is_probability(policy->xi)) ? SOFTMAX_BAD_XI : SOFTMAX_OK;
 }
 
 #endif

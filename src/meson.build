@@ -1,10 +1,10 @@
-# Contraction would change the bits from one compiler to the next. No code reads the exception
-# flags, and saying so lets the compiler vectorise loops that select.
-library_args = ['-ffp-contract=off', '-fno-trapping-math', '-fno-math-errno']
+# Contraction or x87 arithmetic would change the bits from one compiler to the next.
+arithmetic_args = ['-ffp-contract=off']
 cpu = host_machine.cpu_family()
 if cpu == 'x86'
-  library_args += ['-msse2', '-mfpmath=sse']
+  arithmetic_args += ['-msse2', '-mfpmath=sse']
 endif
+library_args = arithmetic_args + ['-fno-math-errno']
 if host_machine.system() == 'windows' and get_option('default_library') != 'static'
   library_args += '-DSOFTMAX_BUILDING_DLL'
 endif
@@ -60,5 +60,6 @@ libsoftmax = library('softmax',
 softmax_objects_dep = declare_dependency(
   link_with: static_library('softmax_objects', objects: objects, build_by_default: false),
   include_directories: [public_include, include_directories('.')],
+  compile_args: arithmetic_args,
   dependencies: libm,
 )

@@ -1,8 +1,5 @@
-# The harness maps guard pages, and its seeded inputs must round alike on every machine.
-test_args = ['-D_DEFAULT_SOURCE', '-ffp-contract=off']
-if host_machine.cpu_family() == 'x86'
-  test_args += ['-msse2', '-mfpmath=sse']
-endif
+# The harness maps guard pages.
+test_args = ['-D_DEFAULT_SOURCE']
 test_deps = [softmax_objects_dep, dependency('threads')]
 
 # A test that cannot be built here runs this instead, to be reported as skipped.

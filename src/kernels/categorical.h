@@ -8,21 +8,31 @@
 
 /* Under a small max_prob, terms that underflow would count. Terms and bounds are then multiplied by
  * 2^boost, about 1 / max_prob. */
-INLINE bool needs_boost(const tile *t) { return t->job->max_prob < 0x1p-9; }
+INLINE bool needs_boost(const softmax_job *job) { return job->max_prob < 0x1p-9; }
+
+INLINE pair bounds_of(double low, double high, vec total) {
+    return (pair){(real)high * total, (real)low * total};
+}
 
 INLINE void set_bounds(const tile *t, state *s, vec total) {
     double low = t->job->min_prob, high = t->job->max_prob;
     int power = 0;
-    if (RARELY(needs_boost(t))) {
-        high = frexp(high, &power);
-        low = ldexp(low, -power);
+    if (RARELY(needs_boost(t->job))) {
+        /* 2^-power may be past the largest double, so it is applied in two steps. */
+        high *= 0x1p64;
+        power = (int)(double_bits(high) >> 52) - 1022;
+        double unit = double_from_bits((uint64_t)(1023 - power) << 52);
+        high *= unit;
+        low = low * 0x1p64 * unit;
+        power -= 64;
     }
-    s->low = (real)low * total;
-    s->high = (real)high * total;
+    s->bounds = bounds_of(low, high, total);
     s->boost = splat((real)-power);
 }
 
-INLINE vec clamped(const state *s, vec value) { return smaller(larger(value, s->low), s->high); }
+INLINE vec clamped(const state *s, vec value) {
+    return smaller(larger(value, s->bounds.low), s->bounds.high);
+}
 
 /* With STORED, the term is in the output already and the boost is 0. */
 INLINE vec boosted_term(const state *s, spot at) {
@@ -42,7 +52,7 @@ SWEEP(clamp_stored, clamped_term, SUM | STORE | STORED | UNROLL)
 SWEEP(clamp_afresh, clamped_term, SUM | STORE | GENERAL)
 
 INLINE void categorical(tile *t, state *s) {
-    if (RARELY(needs_boost(t))) {
+    if (RARELY(needs_boost(t->job))) {
         (void)find_peak(t, s, false);
         vec total = find_partition(t, s, false).total;
         check_total(t, total, 0);
@@ -58,7 +68,7 @@ INLINE void categorical(tile *t, state *s) {
 INLINE tally clamped_but_action(const state *s, spot at) {
     return (tally){.sum = where(is_action(s, at), zeros(), clamped(s, boosted_term(s, at)))};
 }
-SWEEP(sum_others_stored, clamped_but_action, SUM | STORED)
+SWEEP(sum_others_stored, clamped_but_action, SUM | STORED | UNROLL)
 TERM_SWEEP(sum_others_afresh, clamped_but_action, SUM)
 
 INLINE mask is_free(const state *s, vec value) { return equal(clamped(s, value), value); }
@@ -68,7 +78,7 @@ INLINE tally free_and_clamped(const state *s, spot at) {
     mask free = is_free(s, value);
     return (tally){.sum = only(free, value), .extra = where(free, zeros(), unboosted_term(s, at))};
 }
-SWEEP(sum_sides_stored, free_and_clamped, SUM | EXTRA_SUM | STORED)
+SWEEP(sum_sides_stored, free_and_clamped, SUM | EXTRA_SUM | STORED | UNROLL)
 SWEEP(sum_sides_afresh, free_and_clamped, SUM | EXTRA_SUM | GENERAL)
 
 /* With C the clamped total, U the sum of s over the free classes and V that over the others:
@@ -86,7 +96,7 @@ SWEEP(write_logit_gradients_afresh, logit_gradient, STORE | GENERAL)
 INLINE void categorical_log_prob(tile *t, state *s) {
     trials given = read_actions(t, s);
     (void)find_peak(t, s, false);
-    bool stored = !needs_boost(t) && (t->writes || is_copied(t));
+    bool stored = !needs_boost(t->job) && (t->writes || is_copied(t));
     partition z = find_partition(t, s, stored);
     check_trials(t, given, z.total);
     set_bounds(t, s, z.total);
@@ -108,14 +118,15 @@ INLINE void categorical_log_prob(tile *t, state *s) {
     mask tiny = below(own, splat(1)), far = equal(lifted, zeros());
     unbounded p = {where(far, z.top, where(tiny, lifted, own)) / total,
                    only(tiny, where(far, s->boost, common + s->boost))};
-    vec value = only(far, gap_to_peak(s, given.chosen)) + log_probability(p, others / total);
+    vec value =
+        only(far, gap_to_peak(s, given.chosen, GENERAL)) + log_probability(p, others / total);
     put_per_row(t, t->job->value, where(given.missed, zeros(), value));
 
     if (t->writes) {
         tally sums = stored ? sum_sides_stored(t, s) : sum_sides_afresh(t, s);
         mask possible = on_offer(given.chosen) | negated(far);
         s->counts = only(possible & negated(given.missed), splat(1));
-        s->slope = only(at_most(lowest, aligned) & at_most(unclamped, s->high), splat(1));
+        s->slope = only(at_most(lowest, aligned) & at_most(unclamped, s->bounds.high), splat(1));
         s->per_term = 1 / z.total;
         s->own_slope = other_terms(z, equal(given.chosen, s->peak),
                                    scaled(e.fraction, e.power, splat(HEADROOM))) /

@@ -183,7 +183,7 @@ INLINE unsigned start_search(const tile *t, search *at, bool noisy) {
     for (size_t row = 0; row < t->rows; row++) {
         double u = t->job->uniforms[t->first % DRAW_ROUND + row];
         double xi = noisy ? t->job->policy[(t->first + row) * t->policy_stride].xi : 0;
-        if (RARELY(!(u >= 0 && u <= 1))) {
+        if (RARELY(!is_probability(u))) {
             strays |= 1U << row;
         }
         if (t->lone) {

@@ -13,7 +13,7 @@
 
 enum { CHUNK = 4 * STRANDS, VECTORS = STRANDS / LANES };
 
-/* What a sweep does. Flags are constants. */
+/* What a sweep does. */
 enum {
     SUM = 1,
     EXTRA_SUM = 2, /* drops its errors before the fold, to save stack */
@@ -22,10 +22,12 @@ enum {
     STORE = 16,     /* the body's result goes to the output */
     MAY_STORE = 32, /* likewise, if the block keeps_terms */
     UNROLL = 64,    /* worth four more copies of the body */
+    AHEAD = 128,    /* see fetch_ahead */
     /* These are for bodies to read. */
-    GENERAL = 128, /* any beta and shift */
-    NOISY = 256,
-    STORED = 512 /* the terms are in the output */
+    GENERAL = 256, /* any beta and shift */
+    SHIFTED = 512, /* an ordinary beta and any shift */
+    NOISY = 1024,
+    STORED = 2048 /* the terms are in the output */
 };
 
 typedef struct tally {
@@ -186,21 +188,20 @@ INLINE tally fold_rows(block *b, unsigned flags, bool exact) {
                             : fold_some_rows(b, b->rows, flags, exact);
 }
 
-INLINE tally fold_saved(block *b, unsigned flags, bool exact) {
-    return LANES > 1 && b->shape == ROWS ? fold_rows(b, flags, exact)
-                                         : fold_strands(b, flags, exact);
-}
+INLINE vec rounded_sum(tally total) { return total.sum + total.error; }
 
 /* One copy of each fold serves every sweep. */
-OUTLINE vec fold_sum(block *b) {
-    if (!keeps_errors(b->cols, SUM)) {
-        return fold_saved(b, SUM, false).sum;
-    }
-    tally total = fold_saved(b, SUM, true);
-    return total.sum + total.error;
+OUTLINE vec sum_strands(block *b) {
+    return keeps_errors(b->cols, SUM) ? rounded_sum(fold_strands(b, SUM, true))
+                                      : fold_strands(b, SUM, false).sum;
 }
-OUTLINE vec fold_extra_sum(block *b) { return fold_saved(b, EXTRA_SUM, false).extra; }
-OUTLINE vec fold_extra_max(block *b) { return fold_saved(b, EXTRA_MAX, false).extra; }
-OUTLINE words fold_row_counts(block *b) { return fold_rows(b, COUNT, false).count; }
+OUTLINE vec sum_rows(block *b) {
+    return keeps_errors(b->cols, SUM) ? rounded_sum(fold_rows(b, SUM, true))
+                                      : fold_rows(b, SUM, false).sum;
+}
+OUTLINE vec sum_extra_strands(block *b) { return fold_strands(b, EXTRA_SUM, false).extra; }
+OUTLINE vec sum_extra_rows(block *b) { return fold_rows(b, EXTRA_SUM, false).extra; }
+OUTLINE vec max_rows(block *b) { return fold_rows(b, EXTRA_MAX, false).extra; }
+OUTLINE words count_rows(block *b) { return fold_rows(b, COUNT, false).count; }
 
 #endif

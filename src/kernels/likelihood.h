@@ -87,7 +87,7 @@ INLINE tally term_and_moment(const state *s, spot at) {
     parts.extra = value * smaller(mul_add(x, -s->lead_scale, s->chosen), splat(REAL_MAX));
     return parts;
 }
-TERM_SWEEP(sum_with_moment, term_and_moment, SUM | COUNT | EXTRA_SUM | MAY_STORE)
+TERM_SWEEP(sum_with_moment, term_and_moment, SUM | COUNT | EXTRA_SUM | MAY_STORE | UNROLL | AHEAD)
 
 /* The terms of a missed trial may be NaN, so its zeros are selected, not multiplied. */
 INLINE tally as_gradient(const state *s, vec gradient) {
@@ -96,9 +96,10 @@ INLINE tally as_gradient(const state *s, vec gradient) {
 
 INLINE tally score_gradient(const state *s, spot at) {
     vec share = where(is_action(s, at), s->own_slope, output(at) * s->per_term);
-    return as_gradient(s, share * s->slope * s->grow * s->grow);
+    vec gradient = share * s->slope;
+    return as_gradient(s, at.flags & GENERAL ? gradient * s->regrow * s->regrow : gradient);
 }
-SWEEP(write_score_gradients, score_gradient, STORE)
+TERM_SWEEP(write_score_gradients, score_gradient, STORE | STORED | UNROLL)
 
 /* Leads x[a] - x[j] are halved, so that they cannot overflow. Their sum with the terms as weights
  * still can, unless beta and the action's gap bound them. Then a trial run finds the rows that
@@ -138,7 +139,7 @@ INLINE void log_likelihood(tile *t, state *s) {
 
     /* Without noise, log p[a] = beta (x[a] - peak) + log s[peak], which has no limit of range. */
     unbounded p = {z.top / z.total, zeros()}, noisy = p;
-    vec complement = z.rest / z.total, gap = gap_to_peak(s, given.chosen), w = splat(1);
+    vec complement = z.rest / z.total, gap = gap_to_peak(s, given.chosen, GENERAL), w = splat(1);
     if (t->noisy || job->d_xi) {
         vec noisy_complement = prepare_noise(s, z, offered);
         noisy = noisy_probability(s, e);
@@ -168,7 +169,10 @@ INLINE void log_likelihood(tile *t, state *s) {
         s->counts = only(counts, splat(1));
         s->own_slope = other_terms(z, is_peak, own) / z.total;
         s->per_term = -1 / z.total;
-        s->slope = w * s->beta * s->shrink;
+        /* Only a huge beta has factors that must wait, lest the slope overflow. */
+        mask huge = at_most(splat(1), s->shrink);
+        s->regrow = where(huge, s->grow, splat(1));
+        s->slope = w * s->beta * where(huge, s->shrink, s->shrink * s->grow * s->grow);
         write_score_gradients(t, s);
     }
 }

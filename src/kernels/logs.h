@@ -20,7 +20,7 @@ INLINE tally term_but_peak(const state *s, spot at) {
     vec x = input(at);
     return split_at_peak(s, x, term(s, x, at.flags));
 }
-TERM_SWEEP(sum_but_peak, term_but_peak, SUM | COUNT | MAY_STORE | UNROLL)
+TERM_SWEEP(sum_but_peak, term_but_peak, SUM | COUNT | MAY_STORE | UNROLL | AHEAD)
 
 /* Puts the peak's ties back into what split_at_peak summed. */
 INLINE partition with_ties(tally others, vec top) {
@@ -43,8 +43,9 @@ INLINE vec log_top_share(partition z) {
 }
 
 /* beta (x - peak) */
-INLINE vec gap_to_peak(const state *s, vec x) {
-    return times_beta(s, mul_add(x, s->shrink, -(s->peak * s->shrink)));
+INLINE vec gap_to_peak(const state *s, vec x, unsigned flags) {
+    vec shrunk = mul_add(x, s->shrink, -(s->peak * s->shrink));
+    return flags & GENERAL ? times_beta(s, shrunk) : shrunk * (4 * s->beta);
 }
 
 /* a + b, at the power of the larger. */
@@ -67,7 +68,7 @@ INLINE unbounded noisy_probability(const state *s, unbounded e) {
 INLINE vec prepare_noise(state *s, partition z, vec offered) {
     s->inverse.high = s->keep * two_to(HEADROOM) / z.total;
     s->lapse = s->xi.fraction / offered;
-    vec lapses = lapse_rate(s) * ((offered - 1) / offered);
+    vec lapses = lifted_xi(s) * ((offered - 1) / offered) * (1 / LIFT);
     return mul_add(s->keep, z.rest / z.total, lapses);
 }
 
@@ -86,14 +87,14 @@ INLINE void logsumexp(tile *t, state *s) {
 
 INLINE tally log_prob(const state *s, spot at) {
     vec x = input(at);
-    vec value = gap_to_peak(s, x) + s->log_top;
+    vec value = gap_to_peak(s, x, at.flags) + s->log_top;
     if (at.flags & NOISY) {
         vec noisy = logarithm(noisy_probability(s, unbounded_term(s, x, at.flags)));
         value = where(is_noisy(s) & negated(equal(x, s->peak)), noisy, value);
     }
     return (tally){.result = at.flags & (GENERAL | NOISY) ? where(on_offer(x), value, x) : value};
 }
-TERM_SWEEP(write_log_probs, log_prob, STORE)
+TERM_SWEEP(write_log_probs, log_prob, STORE | UNROLL)
 TERM_SWEEP(write_noisy_log_probs, log_prob, STORE | NOISY)
 
 INLINE void log_probs(tile *t, state *s) {

@@ -87,6 +87,10 @@ INLINE void move_staged(block *b, bool inward) {
             move_square(b, least(col, cols - PIECE), strides.row,
                         inward); /* the last may overlap */
         }
+    } else if (b->rows == LANES && strides.row == 1) {
+        for (size_t col = 0; col < b->cols; col++) {
+            move_vector(b, in_whole_vectors(across(b, col, STORE)), col, inward);
+        }
     } else {
         move_columns(b, inward);
     }

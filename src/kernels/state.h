@@ -30,10 +30,11 @@ typedef struct state {
             vec lift, unit;
         };
         struct {
-            vec counts, per_term, own_slope, slope, per_clamped, clamped_share, free_share;
+            vec counts, per_term, own_slope, slope, regrow, per_clamped, clamped_share, free_share;
         };
     };
-    vec low, high, boost; /* see categorical.h */
+    pair bounds; /* see categorical.h */
+    vec boost;
 } state;
 
 /* The state of one row, in every lane. */
@@ -52,7 +53,7 @@ typedef struct factors {
     double shrink, beta, grow;
 } factors;
 
-INLINE bool is_moderate(double beta) { return fabs(beta) >= 0x1p-40 && fabs(beta) <= 0x1p60; }
+INLINE bool is_ordinary(softmax_policy policy) { return is_between(0x1p-40, policy.beta, 0x1p60); }
 
 OUTLINE factors extreme_factors(double beta) {
     int power;
@@ -71,13 +72,9 @@ OUTLINE factors extreme_factors(double beta) {
 
 /* A probability as a fraction in [1, 2) and a power. */
 INLINE void split_probability(double p, real *fraction, real *power) {
-    double normal = p * 0x1p64;
-    uint64_t bits;
-    memcpy(&bits, &normal, sizeof bits);
+    uint64_t bits = double_bits(p * 0x1p64);
     *power = p > 0 ? (real)((int)(bits >> 52) - 1023 - 64) : NO_POWER;
-    bits = (bits & UINT64_MAX >> 12) | (uint64_t)1023 << 52;
-    memcpy(&normal, &bits, sizeof normal);
-    *fraction = p > 0 ? (real)normal : 0;
+    *fraction = p > 0 ? (real)double_from_bits((bits & UINT64_MAX >> 12) | double_bits(1)) : 0;
 }
 
 /* The leading fields of state, for one row. */
@@ -90,14 +87,14 @@ INLINE decoded decode(softmax_policy policy) {
     /* Halved scores have differences that cannot overflow. */
     factors f = {0.5, policy.beta / 2, 2};
     double slope = policy.beta;
-    if (RARELY(!is_moderate(policy.beta))) {
+    if (RARELY(!is_ordinary(policy) && !is_ordinary((softmax_policy){-policy.beta, 0}))) {
         f = extreme_factors(policy.beta);
         /* At this cap, every score but the peak has a term of 0 already. */
         slope = f.beta * f.grow;
         slope =
             fabs(slope) > two_to(MAX_POWER - 7) ? copysign(two_to(MAX_POWER - 7), slope) : slope;
     }
-    double rate = slope * log2e, high = leading(rate, FRACTION_BITS + 1);
+    double rate = slope * log2e, high = (real)rate;
     double low = REAL_BITS == 32 ? rate - high : product_error(slope, log2e) + slope * log2e_error;
     decoded d = {(real)f.shrink,
                  (real)f.beta,
@@ -109,10 +106,6 @@ INLINE decoded decode(softmax_policy policy) {
                  0};
     split_probability(policy.xi, &d.xi_fraction, &d.xi_power);
     return d;
-}
-
-INLINE bool is_ordinary(softmax_policy policy) {
-    return policy.beta > 0 && is_moderate(policy.beta);
 }
 
 INLINE void share_policy(tile *t, softmax_policy policy, state *s) {
@@ -160,10 +153,10 @@ INLINE void read_policies(tile *t, state *s) {
     t->noisy = kinds.noisy;
 }
 
-/* xi as a real, which may be subnormal. */
-INLINE vec lapse_rate(const state *s) {
-    return scaled(s->xi.fraction, s->xi.power, splat(64)) * (real)0x1p-64;
-}
+/* A factor that keeps small parts of a probability normal, as the process may flush subnormals. */
+#define LIFT ((real)0x1p64)
+
+INLINE vec lifted_xi(const state *s) { return scaled(s->xi.fraction, s->xi.power, splat(64)); }
 
 /* beta v for v = (scores) * shrink. */
 INLINE vec times_beta(const state *s, vec shrunk) { return shrunk * s->beta * s->grow * s->grow; }

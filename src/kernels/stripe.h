@@ -1,92 +1,185 @@
-/* A shortcut for many short packed rows under one ordinary policy.
- *
- * A tile of short rows has too little independent work to hide its latency. A stripe is several
- * tiles, taken through each step together. Its terms stay in row-major order, and only their sums
- * need a transposition. It is the first try of store_terms, with the same bits. */
+/* A stripe is several tiles under one policy, taken through each pass together. That hides the
+ * latency of short rows, and reads several cache lines of a column at once. Sums keep the order of
+ * fold.h. */
 #ifndef SOFTMAX_KERNELS_STRIPE_H
 #define SOFTMAX_KERNELS_STRIPE_H
 
-#include "policy.h"
 #include "staging.h"
 
-enum { STRIPE_VECTORS = 3072 / sizeof(vec), STRIPE_TILES = 16 };
+enum {
+    PACKED_COLS = 2 * STRANDS,           /* the longest packed row */
+    PACKED_VECTORS = 6656 / sizeof(vec), /* of scratch */
+    COLUMN_TILES = 4
+};
 
 typedef struct stripe {
-    vec terms[STRIPE_VECTORS];
-    vec totals[STRIPE_TILES];
-    words row_of[STAGED_COLS]; /* of each element of a tile */
-    size_t tiles;
+    const real *in;
+    real *out;
+    size_t tiles, cols;
+    ptrdiff_t in_stride, out_stride; /* between columns */
+    pair *values;                    /* for each tile; a pass leaves its sums in `high` */
+    vec *terms;                      /* of packed rows, in row-major order */
+    words *row_of;                   /* selects the row of each term of a tile */
 } stripe;
 
-/* With a constant `cols`, the block dissolves into registers. */
-INLINE void total_each_tile(stripe *p, size_t cols) {
+/* Divides the scratch of packed rows, and returns how many tiles it holds. */
+INLINE size_t lay_out(stripe *p, vec scratch[PACKED_VECTORS]) {
+    unsigned cols = (unsigned)p->cols, tiles = (PACKED_VECTORS - cols) / (cols + 2);
+    p->row_of = (words *)scratch;
+    p->terms = scratch + cols;
+    p->values = (pair *)(p->terms + tiles * cols);
+    word step = (1U << 20) / cols + 1; /* e / cols is e * step >> 20 */
+    words scaled_rows = lane_numbers() * step;
+    for (size_t v = 0; v < cols; v++, scaled_rows += step * LANES) {
+        p->row_of[v] = selector(scaled_rows >> 20);
+    }
+    return tiles;
+}
+
+/* A pass that reads STORED terms takes a pair per row: its bounds, or the inverse of its total. */
+INLINE void use_values(state *s, pair values) { s->inverse = s->bounds = values; }
+
+INLINE tally just_input(const state *s, spot at) { return (void)s, (tally){.sum = input(at)}; }
+
+/* Once `cols` is a constant or over STAGED_COLS, the block dissolves into registers. */
+INLINE void sum_each_tile(const stripe *p, size_t cols) {
     for (size_t i = 0; i < p->tiles; i++) {
         block b;
         b.cols = cols;
         b.in = (const real *)&p->terms[i * cols];
+        if (cols > STAGED_COLS) {
+            UNROLLED
+            for (size_t row = 0; row < LANES; row++) {
+                b.sum[row] = sweep_row(NULL, just_input, b.in + row * cols, NULL, cols, SUM).sum;
+            }
+            p->values[i].high = fold_some_rows(&b, LANES, SUM, false).sum;
+            continue;
+        }
         if (cols <= 3) {
             move_packed(&b, cols, true);
-        } else {
-            UNROLLED
-            for (size_t col = 0; col < cols; col += PIECE) {
-                move_square(&b, least(col, cols - PIECE), (ptrdiff_t)cols, true);
-            }
         }
         UNROLLED
         for (size_t col = 0; col < cols; col++) {
+            if (cols > 3 && col % PIECE == 0) {
+                move_square(&b, least(col, cols - PIECE), (ptrdiff_t)cols, true);
+            }
             add_to_strand(&b, col, (tally){.sum = b.scores[col]}, SUM);
         }
-        p->totals[i] = fold_strands(&b, SUM, false).sum;
+        p->values[i].high = fold_strands(&b, SUM, false).sum;
     }
 }
 
-OUTLINE void total_stripe(stripe *p, size_t cols) {
+OUTLINE void sum_packed(const stripe *p) {
+    size_t cols = p->cols;
+    if (cols > STAGED_COLS && cols <= PACKED_COLS) {
+        sum_each_tile(p, cols);
+    }
     UNROLLED
     for (size_t known = 2; known <= STAGED_COLS; known++) {
         if (cols == known) {
-            total_each_tile(p, known);
+            sum_each_tile(p, known);
         }
     }
 }
 
-/* Returns the rows that it has done. It stops at a stripe that needs a maximum or has a bad row. */
-OUTLINE size_t compute_stripes(softmax_policy policy, const real *in, real *out, size_t rows,
-                               size_t cols) {
-    stripe p;
-    state s;
-    share_policy(&(tile){0}, policy, &s);
-    s.offset = splat(HEADROOM);
-    for (size_t v = 0; v < cols; v++) {
-        p.row_of[v] = (lane_numbers() + (word)(v * LANES)) * (word)(65536 / cols + 1) >> 16;
-    }
-    size_t done = 0, most = least(STRIPE_TILES, STRIPE_VECTORS / cols);
-    for (; (p.tiles = least(most, (rows - done) / LANES)) > 0; done += p.tiles * LANES) {
-        size_t v = 0, vectors = p.tiles * cols;
-        for (; v + 4 <= vectors; v += 4) {
-            (void)visit_four(&s, stored_term, in + done * cols, (real *)p.terms, v * LANES, LANES,
-                             STORE);
-        }
-        for (; v < vectors; v++) {
-            (void)visit(&s, stored_term,
-                        along(in + done * cols, (real *)p.terms, v * LANES, STORE));
-        }
-        total_stripe(&p, cols);
-        for (size_t i = 0; i < p.tiles; i++) {
-            if (RARELY(lane_bits(negated(proves_window(p.totals[i], STAGED_COLS))))) {
-                return done + i * LANES;
-            }
-            pair inverse = ratio(splat(1), p.totals[i]);
-            for (v = 0; v < cols; v++) {
-                s.inverse.high = permute(inverse.high, p.row_of[v]);
-                s.inverse.low = permute(inverse.low, p.row_of[v]);
-                vec share =
-                    share_of_total(&s, along(NULL, (real *)p.terms, (i * cols + v) * LANES, 0))
-                        .result;
-                store(out + (done + i * LANES) * cols + v * LANES, 1, LANES, share);
+/* Terms stay in row-major order, so only their sums need a transposition. */
+INLINE tally pass_packed(const stripe *p, state *s, body *f, unsigned flags) {
+    real *terms = (real *)p->terms, *to = flags & SUM ? terms : p->out;
+    size_t at = 0, cols = p->cols, end = p->tiles * cols * LANES;
+    tally all = empty_tally(flags);
+    if (flags & STORED) {
+        const words *row_of = p->row_of;
+        for (const pair *values = p->values; at < end; values++) {
+            pair own = *values;
+            for (size_t v = 0; v < cols; v++, at += LANES) {
+                use_values(s, (pair){permute(own.high, row_of[v]), permute(own.low, row_of[v])});
+                store(to + at, 1, LANES, f(s, along(NULL, terms, at, flags)).result);
             }
         }
     }
-    return done;
+    for (; !(flags & STORED) && at + 4 * LANES <= end; at += 4 * LANES) {
+        all =
+            add_tallies(all, visit_four(s, f, along(p->in, terms, at, flags), LANES, 1, 1), flags);
+    }
+    for (; !(flags & STORED) && at < end; at += LANES) {
+        all = add_tallies(all, visit(s, f, along(p->in, terms, at, flags)), flags);
+    }
+    if (flags & SUM) {
+        sum_packed(p);
+    }
+    return all;
+}
+
+#define EACH_TILE(i)                                                                               \
+    UNROLLED                                                                                       \
+    for (size_t i = 0; (i) < COLUMN_TILES; (i)++)
+
+/* Runs the body on one option of every row, and adds to each tile's tally. */
+INLINE void visit_column(const stripe *p, state *s, body *f, unsigned flags, size_t col,
+                         tally *sums) {
+    const real *in = p->in + (ptrdiff_t)col * p->in_stride;
+    real *out = p->out + (ptrdiff_t)col * p->out_stride;
+    tally each[COLUMN_TILES];
+    EACH_TILE(i) {
+        if (flags & STORED) {
+            use_values(s, p->values[i]);
+        }
+        each[i] = f(s, along(in, out, i * LANES, flags));
+    }
+    EACH_TILE(i) {
+        put(along(in, out, i * LANES, flags), each[i].result);
+        sums[i] = add_tallies(sums[i], each[i], flags);
+    }
+}
+
+INLINE void sum_strand(const stripe *p, state *s, body *f, unsigned flags, size_t strand,
+                       tally *totals, tally *all) {
+    size_t whole = whole_runs(p->cols), last_run = p->cols - least(p->cols, STRANDS);
+    EACH_TILE(i) { totals[i] = empty_tally(flags); }
+    for (size_t start = 0; start <= whole && strand < p->cols; start += CHUNK) {
+        tally chunks[COLUMN_TILES];
+        EACH_TILE(i) { chunks[i] = empty_tally(flags); }
+        for (size_t run = start; run < start + CHUNK && run <= whole; run += STRANDS) {
+            size_t col = (run < whole ? run : last_run) + strand;
+            if (col >= run) {
+                visit_column(p, s, f, flags, col, chunks);
+            }
+        }
+        EACH_TILE(i) {
+            totals[i] = start ? add_chunk(totals[i], chunks[i], flags) : chunks[i];
+            *all = add_tallies(*all, chunks[i], flags);
+        }
+    }
+}
+
+/* There is no room for every strand of every tile. Taken in bit-reversed order, each strand folds
+ * at once with those waiting before it, as in a binary counter. */
+INLINE tally pass_columns(const stripe *p, state *s, body *f, unsigned flags) {
+    static const unsigned char REVERSED[16] = {0, 8, 4, 12, 2, 10, 6, 14,
+                                               1, 9, 5, 13, 3, 11, 7, 15};
+    tally all = empty_tally(flags), totals[COLUMN_TILES] = {0};
+    if (!(flags & SUM)) {
+        for (size_t col = 0; col < p->cols; col++) {
+            visit_column(p, s, f, flags, col, totals);
+        }
+        return all;
+    }
+    pair waiting[5][COLUMN_TILES];
+    bool exact = keeps_errors(p->cols, SUM);
+    int levels = 64 - __builtin_clzll(least(p->cols, STRANDS) - 1);
+    for (size_t turn = 0; turn >> levels == 0; turn++) {
+        sum_strand(p, s, f, flags, REVERSED[turn] >> (4 - levels), totals, &all);
+        size_t level = 0;
+        for (; turn >> level & 1; level++) {
+            EACH_TILE(i) {
+                tally earlier = {.sum = waiting[level][i].high, .error = waiting[level][i].low};
+                totals[i] = add_strands(earlier, totals[i], SUM, exact);
+            }
+        }
+        EACH_TILE(i) { waiting[level][i] = (pair){totals[i].sum, totals[i].error}; }
+    }
+    EACH_TILE(i) { p->values[i].high = exact ? rounded_sum(totals[i]) : totals[i].sum; }
+    return all;
 }
 
 #endif

@@ -45,6 +45,13 @@ INLINE spot across(const block *b, size_t col, unsigned flags) {
                   flags};
 }
 
+/* For a full tile of neighbouring rows. */
+INLINE spot in_whole_vectors(spot at) {
+    at.in_step = at.out_step = 1;
+    at.count = LANES;
+    return at;
+}
+
 INLINE spot staged_at(block *b, size_t col, unsigned flags) {
     spot at = along((const real *)b->scores, (real *)b->results, col * LANES, flags);
     at.column = splat_word((word)col);
@@ -89,58 +96,105 @@ INLINE void add_to_strand(block *b, size_t col, tally v, unsigned flags) {
     save_tally(b, strand, v, flags, false);
 }
 
-/* Saves a tally per strand, and returns the count. */
+/* Counts and maxima have no order to keep, so with a row in each lane they need no fold. */
+INLINE unsigned sums_of(unsigned flags) { return flags & (SUM | EXTRA_SUM); }
+
+INLINE words unfolded(block *b, tally total, unsigned flags) {
+    save_tally(b, 0, total, flags & EXTRA_MAX, false);
+    return total.count;
+}
+
 INLINE words sweep_staged(block *b, const state *s, body *f, unsigned flags) {
-    words count = {0};
+    tally all = empty_tally(flags);
     for (size_t col = 0, cols = b->cols; col < cols; col++) {
         tally v = visit(s, f, staged_at(b, col, flags & MAY_STORE ? flags | STORE : flags));
-        count += v.count;
-        add_to_strand(b, col, v, flags & ~COUNT);
+        all = add_tallies(all, v, flags);
+        add_to_strand(b, col, v, sums_of(flags));
     }
-    return count;
+    return unfolded(b, all, flags);
 }
 
-INLINE words sweep_columns(block *b, const state *s, body *f, unsigned flags) {
-    words count = {0};
-    size_t whole = whole_runs(b->cols), strands = least(b->cols, STRANDS),
-           last_run = b->cols - strands;
-    for (size_t strand = 0; strand < strands; strand++) {
-        tally total = empty_tally(flags), chunk = total;
-        for (size_t run = 0; run <= whole; run += STRANDS) {
-            size_t col = (run < whole ? run : last_run) + strand;
-            if (col >= run) {
-                chunk = add_tallies(chunk, visit(s, f, across(b, col, storing(b, flags))), flags);
-            }
-            if (run == whole || run % CHUNK == CHUNK - STRANDS) {
-                total = add_chunk(total, chunk, flags);
-                chunk = empty_tally(flags);
-            }
-        }
-        count += total.count;
-        save_tally(b, strand, total, flags & ~COUNT, true);
-    }
-    return count;
-}
-
-/* Storing last lets the compiler interleave the four. */
-INLINE tally visit_four(const state *s, body *f, const real *in, real *out, size_t col,
-                        size_t apart, unsigned flags) {
+/* Runs the body on four vectors. Storing last lets the compiler interleave them. */
+INLINE tally visit_four(const state *s, body *f, spot first, size_t apart, ptrdiff_t in_stride,
+                        ptrdiff_t out_stride) {
+    spot at[4];
     tally each[4];
     UNROLLED
     for (size_t i = 0; i < 4; i++) {
-        each[i] = f(s, along(in, out, col + i * apart, flags));
+        at[i] = first;
+        at[i].in_at += (ptrdiff_t)(i * apart) * in_stride;
+        at[i].out_at += (ptrdiff_t)(i * apart) * out_stride;
+        at[i].column += (word)(i * apart);
+        each[i] = f(s, at[i]);
     }
     UNROLLED
     for (size_t i = 0; i < 4; i++) {
-        put(along(in, out, col + i * apart, flags), each[i].result);
+        put(at[i], each[i].result);
+        each[0] = i ? add_tallies(each[0], each[i], first.flags) : each[0];
     }
-    return add_tallies(add_tallies(add_tallies(each[0], each[1], flags), each[2], flags), each[3],
-                       flags);
+    return each[0];
+}
+
+/* One strand's part of the chunk from option `start`. */
+INLINE tally column_chunk(const block *b, const state *s, body *f, unsigned flags, size_t start,
+                          size_t strand, bool whole_vectors) {
+    size_t whole = whole_runs(b->cols), last_run = b->cols - least(b->cols, STRANDS);
+    if (LANES > 1 && flags & UNROLL && whole_vectors && start + CHUNK <= b->cols) {
+        spot at = in_whole_vectors(across(b, start + strand, flags));
+        return visit_four(s, f, at, STRANDS, b->in_strides.col, b->out_strides.col);
+    }
+    tally chunk = empty_tally(flags);
+    for (size_t run = start; run < start + CHUNK && run <= whole; run += STRANDS) {
+        size_t col = (run < whole ? run : last_run) + strand;
+        if (col >= run) {
+            chunk = add_tallies(chunk, visit(s, f, across(b, col, flags)), flags);
+        }
+    }
+    return chunk;
+}
+
+INLINE words sweep_columns(block *b, const state *s, body *f, unsigned flags) {
+    tally all = empty_tally(flags);
+    bool whole_vectors =
+        b->rows == LANES && b->in_strides.row == 1 && (!b->out || b->out_strides.row == 1);
+    for (size_t start = 0; start < b->cols; start += CHUNK) {
+        for (size_t strand = 0; strand < least(b->cols, STRANDS); strand++) {
+            tally total = column_chunk(b, s, f, storing(b, flags), start, strand, whole_vectors);
+            all = add_tallies(all, total, flags);
+            if (start) {
+                tally before = saved_tally(b, strand, sums_of(flags), true);
+                before.extra_error = flags & EXTRA_SUM ? b->extra_error[strand] : zeros();
+                total = add_chunk(before, total, flags);
+            }
+            save_tally(b, strand, total, sums_of(flags), true);
+            if (flags & EXTRA_SUM) {
+                b->extra_error[strand] = total.extra_error;
+            }
+        }
+    }
+    return unfolded(b, all, flags);
 }
 
 #define EACH_VECTOR(v)                                                                             \
     UNROLLED                                                                                       \
     for (size_t v = 0; (v) < VECTORS; (v)++)
+
+/* A sweep that takes exponentials has time to fetch what follows, which the CPU's own prefetcher
+ * would start on only after the other sweeps. A prefetch reads nothing and cannot fault. */
+INLINE void fetch_ahead(const real *in, real *out, size_t col, size_t runs, unsigned flags) {
+    if (RARELY(flags & AHEAD)) {
+        UNROLLED
+        for (size_t run = 0; run < runs; run++) {
+            size_t bytes = (col + run * STRANDS) * sizeof(real) + 4096;
+            /* NOLINTBEGIN(performance-no-int-to-ptr): the address may be past the array. */
+            __builtin_prefetch((const void *)((uintptr_t)in + bytes));
+            if (out) {
+                __builtin_prefetch((const void *)((uintptr_t)out + bytes), 1);
+            }
+            /* NOLINTEND(performance-no-int-to-ptr) */
+        }
+    }
+}
 
 /* The last run overlaps the one before, so it is read first and stored last. No load or store is
  * then masked, which would stall the next row's. */
@@ -148,6 +202,7 @@ INLINE tally sweep_row(const state *s, body *f, const real *in, real *out, size_
                        unsigned flags) {
     size_t whole = whole_runs(cols), last_run = cols - STRANDS, overlap = whole - last_run, col = 0;
     tally total[VECTORS], chunk[VECTORS], last[VECTORS];
+    fetch_ahead(in, out, whole, 1, flags);
     EACH_VECTOR(v) {
         total[v] = chunk[v] = last[v] = empty_tally(flags);
         if (v == VECTORS - 1 || overlap < (v + 1) * LANES) {
@@ -157,12 +212,15 @@ INLINE tally sweep_row(const state *s, body *f, const real *in, real *out, size_
         }
     }
     for (; flags & UNROLL && col + CHUNK <= whole; col += CHUNK) {
+        fetch_ahead(in, out, col, 4, flags);
         EACH_VECTOR(v) {
-            total[v] = add_chunk(total[v],
-                                 visit_four(s, f, in, out, col + v * LANES, STRANDS, flags), flags);
+            total[v] = add_chunk(
+                total[v], visit_four(s, f, along(in, out, col + v * LANES, flags), STRANDS, 1, 1),
+                flags);
         }
     }
     for (; col < whole; col += STRANDS) {
+        fetch_ahead(in, out, col, 1, flags);
         EACH_VECTOR(v) {
             chunk[v] =
                 add_tallies(chunk[v], visit(s, f, along(in, out, col + v * LANES, flags)), flags);
@@ -184,49 +242,55 @@ INLINE tally sweep_row(const state *s, body *f, const real *in, real *out, size_
     return fold_vectors(total, flags, keeps_errors(cols, flags));
 }
 
-INLINE void sweep_rows(block *b, const state *s, body *f, unsigned flags) {
-    size_t cols = b->cols;
-    for (size_t row = 0; row < b->rows; row++) {
+INLINE words sweep_rows(block *b, const state *s, body *f, unsigned flags) {
+    size_t rows = b->rows, cols = b->cols;
+    ptrdiff_t in_stride = b->in_strides.row, out_stride = b->out_strides.row;
+    flags = storing(b, b->outgrows_cache ? flags : flags & ~AHEAD);
+    for (size_t row = 0; row < rows; row++) {
         state own;
         state_of_row(s, row, &own);
-        const real *in = b->in + offset_of(b->in_strides, row, 0);
-        real *out = b->out ? b->out + offset_of(b->out_strides, row, 0) : NULL;
-        save_tally(b, row, sweep_row(&own, f, in, out, cols, storing(b, flags)), flags, true);
+        const real *in = b->in + (ptrdiff_t)row * in_stride;
+        real *out = b->out ? b->out + (ptrdiff_t)row * out_stride : NULL;
+        save_tally(b, row, sweep_row(&own, f, in, out, cols, flags), flags, true);
     }
+    return flags & COUNT ? count_rows(b) : (words){0};
 }
 
-/* Leaves the sums for a fold, and returns the count. */
-INLINE words sweep_any(block *b, const state *s, body *f, unsigned flags) {
-    if (LANES > 1 && b->shape == ROWS) {
-        sweep_rows(b, s, f, flags);
-        return flags & COUNT ? fold_row_counts(b) : (words){0};
-    }
-    return LANES > 1 && b->shape == STAGED ? sweep_staged(b, s, f, flags)
-                                           : sweep_columns(b, s, f, flags);
-}
+/* One loop of a sweep, shared by the kernels. It leaves sums for a fold, and returns the count. */
+typedef words shared_loop(block *b, const state *s);
 
-typedef words shared_sweep(block *b, const state *s);
-
-INLINE tally sweep(const tile *t, const state *s, body *f, unsigned flags, shared_sweep *shared) {
+INLINE tally sweep(const tile *t, const state *s, body *f, unsigned flags, shared_loop *staged,
+                   shared_loop *columns, shared_loop *rows) {
     block *b = t->block;
-    if (t->lone) {
+    shape form = shape_of(t);
+    if (form == LONE) {
         return sweep_lone(b, s, f, flags);
     }
-    tally total = {.count = shared(b, s)};
+    tally total = {.count = form == STAGED ? staged(b, s)
+                            : form == ROWS ? rows(b, s)
+                                           : columns(b, s)};
     if (flags & SUM) {
-        total.sum = fold_sum(b);
+        total.sum = form == ROWS ? sum_rows(b) : sum_strands(b);
     }
-    if (flags & (EXTRA_SUM | EXTRA_MAX)) {
-        total.extra = flags & EXTRA_SUM ? fold_extra_sum(b) : fold_extra_max(b);
+    if (flags & EXTRA_SUM) {
+        total.extra = form == ROWS ? sum_extra_rows(b) : sum_extra_strands(b);
+    }
+    if (flags & EXTRA_MAX) {
+        total.extra = form == ROWS ? max_rows(b) : b->extra[0];
     }
     return total;
 }
 
-/* Defines `tally name(tile, state)`, with one copy of the loops for all the kernels that call it.
- */
+/* Defines `tally name(tile, state)`. */
 #define SWEEP(name, f, flags)                                                                      \
-    OUTLINE words name##_loops(block *b, const state *s) { return sweep_any(b, s, f, flags); }     \
-    INLINE tally name(const tile *t, const state *s) { return sweep(t, s, f, flags, name##_loops); }
+    OUTLINE words name##_staged(block *b, const state *s) { return sweep_staged(b, s, f, flags); } \
+    OUTLINE words name##_columns(block *b, const state *s) {                                       \
+        return sweep_columns(b, s, f, flags);                                                      \
+    }                                                                                              \
+    OUTLINE words name##_rows(block *b, const state *s) { return sweep_rows(b, s, f, flags); }     \
+    INLINE tally name(const tile *t, const state *s) {                                             \
+        return sweep(t, s, f, flags, name##_staged, name##_columns, name##_rows);                  \
+    }
 
 /* Likewise for a body with an exponential, which has a second form for general tiles. */
 #define TERM_SWEEP(name, f, flags)                                                                 \

@@ -28,6 +28,11 @@ INLINE unbounded exponential(const state *s, vec x, unsigned flags) {
         pair gap = two_sum(x * s->shrink, -s->shift);
         e = split_product(gap.high * s->grow, s->rate);
         e.remainder = mul_add(gap.low * s->grow, s->rate.high, e.remainder);
+    } else if (flags & SHIFTED) {
+        /* A float whose term is not 0 is within a factor of 2 of the shift, so nothing rounds. */
+        pair gap = two_sum(x, -2 * s->shift);
+        e = split_product(gap.high, s->rate);
+        e.remainder = REAL_BITS == 32 ? e.remainder : mul_add(gap.low, s->rate.high, e.remainder);
     } else {
         e = split_product(x, s->rate);
     }
@@ -90,7 +95,7 @@ INLINE void set_peak(tile *t, state *s, vec oriented_peak) {
     mask inside = at_most(magnitude(times_beta(s, shrunk)), splat(SOFTMAX_SHIFT_THRESHOLD));
     t->general = !t->ordinary || rows_in(t, negated(inside));
     if (RARELY(t->general)) {
-        s->shift = where(inside, zeros(), shrunk);
+        s->shift = only(negated(inside) & on_offer(s->peak), shrunk);
         s->offset =
             HEADROOM - only(inside, whole_part(split_product(shrunk * s->grow, s->rate).nearest));
     } else {
@@ -124,8 +129,9 @@ INLINE tally stored_term(const state *s, spot at) {
                    .sum = value,
                    .count = one_if(on_offer(x))};
 }
-TERM_SWEEP(write_terms, stored_term, SUM | STORE | UNROLL)
-TERM_SWEEP(write_marked_terms, stored_term, SUM | STORE | UNROLL | COUNT | NOISY)
+TERM_SWEEP(write_terms, stored_term, SUM | STORE | UNROLL | AHEAD)
+SWEEP(write_terms_shifted, stored_term, SUM | STORE | UNROLL | AHEAD | SHIFTED)
+TERM_SWEEP(write_marked_terms, stored_term, SUM | STORE | UNROLL | AHEAD | COUNT | NOISY)
 
 /* Stores the terms and returns their total.
  *
@@ -148,7 +154,9 @@ INLINE tally store_terms(tile *t, state *s, bool noisy) {
     mask fits = at_most(splat(WINDOW_BOTTOM), top) & at_most(top, splat((real)window_top(cols)));
     s->offset = where(fits, splat(HEADROOM), s->offset);
     t->hopeful = !t->general && !rows_in(t, negated(fits));
-    tally total = noisy ? write_marked_terms(t, s) : write_terms(t, s);
+    tally total = noisy                       ? write_marked_terms(t, s)
+                  : t->general && t->ordinary ? write_terms_shifted(t, s)
+                                              : write_terms(t, s);
     check_total(t, total.sum, 0);
     return total;
 }

@@ -39,10 +39,12 @@ typedef struct block {
     const real *in;
     real *out;
     softmax_strides in_strides, out_strides;
-    bool keeps_terms; /* see MAY_STORE */
+    bool outgrows_cache; /* the batch is too large for the second-level cache */
+    bool keeps_terms;    /* see MAY_STORE */
     union {
         vec scores[STAGED_COLS];
         vec count[STRANDS];
+        vec extra_error[STRANDS];
         vec segment_count[SEGMENTS];
     };
     union {

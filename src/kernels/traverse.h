@@ -8,7 +8,7 @@
 typedef void operation(tile *t, state *s);
 
 /* A ROWS tile is swept several times, so it should stay in the first-level cache. */
-enum { TILE_ELEMENTS = 8192 / sizeof(real) };
+enum { TILE_ELEMENTS = 16384 / sizeof(real), CACHE_ELEMENTS = (1 << 20) / sizeof(real) };
 
 /* Sets the results of the bad rows to NaN or -1. */
 OUTLINE void spoil(const softmax_job *job, softmax_strides out, size_t first, unsigned bad) {
@@ -63,19 +63,34 @@ INLINE softmax_status run_tile(tile *t, state *s, operation *op, const softmax_b
     return SOFTMAX_OK;
 }
 
-INLINE softmax_status run_tiles(bool lone, unsigned required, operation *op, const softmax_job *job,
+INLINE void start(tile *t, state *s, unsigned required, const softmax_batch *batch) {
+    const softmax_job *job = t->job;
+    t->block->cols = job->cols;
+    t->block->in_strides = batch->in;
+    t->block->out_strides = batch->out;
+    t->hopeful = true;
+    t->writes = required & OUT || (required & ACTIONS && job->out);
+    t->policy_stride = required & POLICY ? batch->policy_stride : 0;
+    share_policy(t, required & (POLICY | BETA) && !t->policy_stride ? *job->policy : UNIT_POLICY,
+                 s);
+}
+
+INLINE softmax_status run_lone(unsigned required, operation *op, const softmax_job *job) {
+    block b;
+    state s;
+    tile t = {.lone = true, .job = job, .block = &b, .rows = 1};
+    start(&t, &s, required, &ONE_ROW);
+    return run_tile(&t, &s, op, &ONE_ROW);
+}
+
+INLINE softmax_status run_tiles(unsigned required, operation *op, const softmax_job *job,
                                 const softmax_batch *batch, size_t first, size_t rows) {
     block b;
-    b.shape = lone ? LONE : best_shape(job, batch, rows);
-    b.cols = job->cols;
-    b.in_strides = batch->in;
-    b.out_strides = batch->out;
-    tile t = {.lone = lone, .job = job, .block = &b, .hopeful = true};
-    t.writes = required & OUT || (required & ACTIONS && job->out);
-    t.policy_stride = required & POLICY ? batch->policy_stride : 0;
     state s;
-    share_policy(&t, required & (POLICY | BETA) && !t.policy_stride ? *job->policy : UNIT_POLICY,
-                 &s);
+    tile t = {.job = job, .block = &b};
+    b.shape = best_shape(job, batch, rows);
+    b.outgrows_cache = (double)batch->rows * (double)job->cols > CACHE_ELEMENTS;
+    start(&t, &s, required, batch);
 
     size_t height = LANES;
     while (shape_of(&t) == ROWS && height > 1 && b.cols > TILE_ELEMENTS / height) {

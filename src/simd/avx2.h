@@ -10,13 +10,16 @@
 #define OP(name) BY_PRECISION(_mm256_##name##_ps, _mm256_##name##_pd)
 
 INLINE doubles widen(vec v, size_t part) {
-    __m128 half = part ? _mm256_extractf128_ps((__m256)v, 1) : _mm256_castps256_ps128((__m256)v);
-    return REAL_BITS == 32 ? (doubles)_mm256_cvtps_pd(half) : (doubles)v;
+    return BY_PRECISION(
+        _mm256_cvtps_pd(part ? _mm256_extractf128_ps(v, 1) : _mm256_castps256_ps128(v)),
+        ((void)part, v));
 }
 
-INLINE vec permute(vec v, words from) {
-    words halves = BY_PRECISION(from, (from << 1 | from << 33 | (word)1 << 32));
-    return (vec)_mm256_permutevar8x32_ps((__m256)v, (__m256i)halves);
+INLINE words selector(words from) {
+    return BY_PRECISION(from, (from << 1 | from << 33 | (word)1 << 32));
+}
+INLINE vec permute(vec v, words selected) {
+    return (vec)_mm256_permutevar8x32_ps((__m256)v, (__m256i)selected);
 }
 
 INLINE vec look_up(const real table[8], words index) {

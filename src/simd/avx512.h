@@ -12,15 +12,17 @@
 typedef BY_PRECISION(__mmask16, __mmask8) mask;
 
 INLINE doubles widen(vec v, size_t part) {
-    __m256 half = part ? _mm512_extractf32x8_ps((__m512)v, 1) : _mm512_castps512_ps256((__m512)v);
-    return REAL_BITS == 32 ? (doubles)_mm512_cvtps_pd(half) : (doubles)v;
+    return BY_PRECISION(
+        _mm512_cvtps_pd(part ? _mm512_extractf32x8_ps(v, 1) : _mm512_castps512_ps256(v)),
+        ((void)part, v));
 }
 
 INLINE doubles where_at_most(doubles a, doubles b, doubles yes, doubles no) {
     return _mm512_mask_mov_pd(no, _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ), yes);
 }
 
-INLINE vec permute(vec v, words from) { return OP(permutexvar)((__m512i)from, v); }
+INLINE words selector(words from) { return from; }
+INLINE vec permute(vec v, words selected) { return OP(permutexvar)((__m512i)selected, v); }
 
 INLINE vec look_up(const real table[8], words index) {
     vec entries =

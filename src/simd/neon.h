@@ -10,8 +10,7 @@
 #define OP(name) BY_PRECISION(name##q_f32, name##q_f64)
 
 INLINE doubles widen(vec v, size_t part) {
-    float32x2_t half = part ? vget_high_f32((float32x4_t)v) : vget_low_f32((float32x4_t)v);
-    return REAL_BITS == 32 ? (doubles)vcvt_f64_f32(half) : (doubles)v;
+    return BY_PRECISION(vcvt_f64_f32(part ? vget_high_f32(v) : vget_low_f32(v)), ((void)part, v));
 }
 
 /* The numbers of the bytes of each indexed element. */
@@ -22,7 +21,10 @@ INLINE uint8x16_t bytes_at(words index) {
                                         : vtrn1q_u32(entry, entry) * 0x08080808 + in_order);
 }
 
-INLINE vec permute(vec v, words from) { return (vec)vqtbl1q_u8((uint8x16_t)v, bytes_at(from)); }
+INLINE words selector(words from) { return (words)bytes_at(from); }
+INLINE vec permute(vec v, words selected) {
+    return (vec)vqtbl1q_u8((uint8x16_t)v, (uint8x16_t)selected);
+}
 
 INLINE vec look_up(const real table[8], words index) {
     const uint8_t *bytes = (const uint8_t *)table;

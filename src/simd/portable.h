@@ -16,8 +16,9 @@ INLINE vec to_real(words small) { return (vec)(int32_t)small; }
 
 /* Lane i is lane from[i] of a followed by b, modulo their length; `from` folds to a constant. */
 INLINE vec shuffle(vec a, vec b, words from) { return from & 1 ? b : a; }
-/* Lane i is lane from[i] of v, for any `from` under LANES. */
-INLINE vec permute(vec v, words from) { return (void)from, v; }
+/* Lane i of permute(v, selector(from)) is lane from[i] of v, for any `from` under LANES. */
+INLINE words selector(words from) { return from; }
+INLINE vec permute(vec v, words selected) { return (void)selected, v; }
 INLINE doubles swap_doubles(doubles v, size_t distance) { return (void)distance, v; }
 INLINE doubles where_at_most(doubles a, doubles b, doubles yes, doubles no) {
     return a <= b ? yes : no;

@@ -4,9 +4,6 @@
 
 #include "../job.h"
 
-#include <stdbool.h>
-#include <string.h>
-
 #ifndef REAL_BITS
 #define REAL_BITS 64
 #endif
@@ -43,13 +40,14 @@ INLINE real two_to(int power) {
     return value;
 }
 
-/* The value cut to `digits` binary digits. */
-INLINE double leading(double value, int digits) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    bits &= UINT64_MAX << (DBL_MANT_DIG - digits);
+INLINE double double_from_bits(uint64_t bits) {
+    double value;
     memcpy(&value, &bits, sizeof value);
     return value;
+}
+
+INLINE double leading_half(double value) {
+    return double_from_bits(double_bits(value) >> 27 << 27);
 }
 
 /* What rounding takes from a b, to 2^-104 of it. Without hardware, libm's fma is slow or unfused.
@@ -58,8 +56,8 @@ INLINE double product_error(double a, double b) {
 #if defined(__FP_FAST_FMA) || defined(__FMA__) || defined(__aarch64__)
     return fma(a, b, -(a * b));
 #else
-    double a_high = leading(a, 26), a_low = a - a_high;
-    double b_high = leading(b, 26), b_low = b - b_high;
+    double a_high = leading_half(a), a_low = a - a_high;
+    double b_high = leading_half(b), b_low = b - b_high;
     return (a_high * b_high - a * b) + a_high * b_low + a_low * b_high + a_low * b_low;
 #endif
 }

@@ -39,6 +39,13 @@ def call_overhead(make, cell):
     return min(Called(call, 1).seconds(20) for _ in range(20))
 
 
+@cache
+def drawing_seconds(rows):
+    """The peers are handed the library's uniforms, so they owe the time of NumPy's fastest."""
+    rng, out = np.random.Generator(np.random.SFC64(1)), np.empty(65536)
+    return min(Called(lambda: rng.random(out=out), 1).seconds(1) for _ in range(20)) * rows / len(out)
+
+
 def contenders(cell, data, peers):
     in_place = cell.section == "in place"
     found = {report.LIBRARY: Native("library", data, in_place, cell.section == "two threads")}
@@ -49,8 +56,10 @@ def contenders(cell, data, peers):
     for name, (make, _) in peers.items():
         if call := make(data):
             found[name] = Called(call, data.axis)
+            if cell.operation in ("choice", "sample"):
+                found[name].overhead -= drawing_seconds(cell.rows)
             if cell.rows * cell.cols > 10000:
-                found[name].overhead = call_overhead(
+                found[name].overhead += call_overhead(
                     make, Cell("", cell.operation, cell.dtype, 1, 2)
                 )
     return found

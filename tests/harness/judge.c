@@ -52,7 +52,9 @@ miss worst_miss(const problem *p, const truth *t, result r, const double *got) {
     miss worst = {0};
     for (size_t j = 0; j < width_of(p, r); j++) {
         const exact *want = exact_at(t, r, j);
-        double ulp = ulp_error(got[j], want, p->f32);
+        exact allowed = *want;
+        allowed.slack += t->flushed;
+        double ulp = ulp_error(got[j], &allowed, p->f32);
         if (ulp > worst.ulp) {
             worst = (miss){ulp, j, got[j], want->value};
         }

@@ -22,6 +22,7 @@ typedef struct truth {
     uint32_t *kind_of; /* by option */
     exact *each;       /* by kind; for a draw, its probabilities */
     exact single[RESULTS];
+    double flushed; /* an absolute error allowed in every result; see form */
 } truth;
 
 /* For the first row of p. */

@@ -28,6 +28,7 @@ typedef struct form {
     bool lower;       /* arrays lie against the lower guard page, not the upper */
     size_t shift;     /* elements between the input and its guard; outputs get three times it */
     unsigned omitted; /* bit r passes NULL for result r */
+    double flushed;   /* the absolute error of values that the process flushes to 0 */
     const softmax_executor *executor;
     softmax_status (*via)(const call *); /* stands in for invoke, to set the scene or to watch */
 } form;

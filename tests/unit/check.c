@@ -53,6 +53,7 @@ answer checked(const problem *p, form f) {
         problem row = rows_of(p, i, 1);
         truth t = truth_of(&row);
         first_bad = first_bad ? first_bad : t.status;
+        t.flushed = f.flushed;
         for (result r = 0; r < RESULTS; r++) {
             if (got.out[r]) {
                 check_miss(&row, f, r, worst_miss(&row, &t, r, got.out[r] + i * width_of(p, r)));

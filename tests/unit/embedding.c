@@ -72,6 +72,8 @@ static double at_least(double smallest, double x) {
     return x != 0 && fabs(x) < smallest ? copysign(smallest, x) : x;
 }
 
+enum { FLUSHED_ADDENDS = 4 };
+
 /* A subnormal argument is itself flushed, so none is passed. */
 static void attempt_flushing(problem *p, form f) {
     for (size_t k = 0; k < p->rows * p->cols; k++) {
@@ -83,6 +85,8 @@ static void attempt_flushing(problem *p, form f) {
     }
     p->min_prob = at_least(DBL_MIN, p->min_prob);
     p->max_prob = at_least(DBL_MIN, p->max_prob);
+    /* A result near underflow may lose a few subnormal addends, such as xi / m. */
+    f.flushed = FLUSHED_ADDENDS * (in_f32 ? FLT_MIN : DBL_MIN);
     f.via = invoke_flushing;
     check(p, f);
 }

@@ -103,15 +103,15 @@ INLINE void categorical_log_prob(tile *t, state *s) {
     vec others = (stored ? sum_others_stored(t, s) : sum_others_afresh(t, s)).sum;
 
     unbounded e = chosen_term(t, s, given);
-    vec unclamped = scaled(e.fraction, e.power, s->boost + HEADROOM);
+    vec unclamped = scaled(e.fraction, e.power + s->boost + HEADROOM);
     vec own = clamped(s, unclamped), total = others + own;
 
     /* The lower clamp again, for a term or a min_prob that underflows. */
     real fraction, power;
     split_probability(t->job->min_prob, &fraction, &power);
     vec common = larger(e.power, splat(power));
-    vec aligned = scaled(e.fraction, e.power, -common);
-    vec lowest = scaled(fraction * z.total * two_to(-HEADROOM), splat(power), -common);
+    vec aligned = scaled(e.fraction, e.power - common);
+    vec lowest = scaled(fraction * z.total * two_to(-HEADROOM), splat(power) - common);
     vec lifted = larger(aligned, lowest) * two_to(HEADROOM);
 
     /* Past the reach of that too, log s[a] = (x[a] - peak) + log s[peak]. */
@@ -128,9 +128,9 @@ INLINE void categorical_log_prob(tile *t, state *s) {
         s->counts = only(possible & negated(given.missed), splat(1));
         s->slope = only(at_most(lowest, aligned) & at_most(unclamped, s->bounds.high), splat(1));
         s->per_term = 1 / z.total;
-        s->own_slope = other_terms(z, equal(given.chosen, s->peak),
-                                   scaled(e.fraction, e.power, splat(HEADROOM))) /
-                       z.total;
+        s->own_slope =
+            other_terms(z, equal(given.chosen, s->peak), scaled(e.fraction, e.power + HEADROOM)) /
+            z.total;
         s->per_clamped = 1 / total;
         s->clamped_share = sums.extra / z.total;
         s->free_share = sums.sum / total;

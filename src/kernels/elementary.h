@@ -39,36 +39,37 @@ INLINE vec polynomial(const real *coefficients, size_t terms, vec x) {
     return sum;
 }
 
-/* x rate as a multiple of 1/8 and a remainder within 0.063, for |x rate| <= 4096. */
+/* A power of two, as the nearest multiple of 1/8 plus POWER_BIAS, and a remainder within 0.063. */
 typedef struct exponent {
-    vec nearest, remainder;
-    words eighths;
+    vec biased, remainder;
 } exponent;
 
-/* The product is never rounded, so a large x costs no accuracy. */
-INLINE exponent split_product(vec x, pair rate) {
-    vec rounded = mul_add(x, rate.high, splat(ROUNDER / 8));
-    vec nearest = rounded - ROUNDER / 8;
-    return (exponent){nearest, mul_add(x, rate.low, exact_mul_add(x, rate.high, -nearest)),
-                      bits_of(rounded)};
+/* x rate + offset, for |x rate| <= 4096 and a whole offset. The product is never rounded, so a
+ * large x costs no accuracy. */
+INLINE exponent split_product(vec x, pair rate, vec offset) {
+    vec bias = offset + POWER_BIAS, biased = mul_add(x, rate.high, bias);
+    return (exponent){biased, mul_add(x, rate.low, exact_mul_add(x, rate.high, bias - biased))};
 }
 
-/* 2^e over 2^floor(e.nearest). */
+/* 2^e over 2^whole_part(e). */
 INLINE vec exp2_fraction(exponent e) {
-    vec step = look_up(EXP2_EIGHTHS, e.eighths);
+    vec step = look_up(EXP2_EIGHTHS, bits_of(e.biased));
     return mul_add(step * e.remainder, polynomial(EXP2_SERIES, LENGTH(EXP2_SERIES), e.remainder),
                    step);
 }
 
-/* The floor of a multiple of 1/8. */
-INLINE vec whole_part(vec v) { return (v - (real)0.4375 + ROUNDER) - ROUNDER; }
+INLINE vec exp2_of(exponent e) { return scaled_by_biased(exp2_fraction(e), e.biased); }
+
+INLINE vec whole_part(exponent e) {
+    return (e.biased - POWER_BIAS - (real)0.4375 + ROUNDER) - ROUNDER;
+}
 
 /* v 2^power for any whole power, underflowing gradually and overflowing to infinity. */
 INLINE vec rounded_to_real(vec v, vec power) {
     UNROLLED
     for (int step = 0; step < 2; step++) {
         vec part = larger(splat(MIN_POWER), smaller(splat(MAX_POWER), power));
-        v = scaled(v, part, zeros());
+        v = scaled(v, part);
         power -= part;
     }
     return v;

@@ -135,7 +135,7 @@ INLINE void log_likelihood(tile *t, state *s) {
     if (t->noisy || job->d_xi || t->writes) {
         e = chosen_term(t, s, given);
     }
-    vec own = scaled(e.fraction, e.power, splat(HEADROOM));
+    vec own = scaled(e.fraction, e.power + HEADROOM);
 
     /* Without noise, log p[a] = beta (x[a] - peak) + log s[peak], which has no limit of range. */
     unbounded p = {z.top / z.total, zeros()}, noisy = p;

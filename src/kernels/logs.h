@@ -51,7 +51,7 @@ INLINE vec gap_to_peak(const state *s, vec x, unsigned flags) {
 /* a + b, at the power of the larger. */
 INLINE unbounded unbounded_sum(unbounded a, unbounded b) {
     vec power = larger(a.power, b.power);
-    return (unbounded){scaled(a.fraction, a.power, -power) + scaled(b.fraction, b.power, -power),
+    return (unbounded){scaled(a.fraction, a.power - power) + scaled(b.fraction, b.power - power),
                        power};
 }
 

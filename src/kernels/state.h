@@ -156,7 +156,7 @@ INLINE void read_policies(tile *t, state *s) {
 /* A factor that keeps small parts of a probability normal, as the process may flush subnormals. */
 #define LIFT ((real)0x1p64)
 
-INLINE vec lifted_xi(const state *s) { return scaled(s->xi.fraction, s->xi.power, splat(64)); }
+INLINE vec lifted_xi(const state *s) { return scaled(s->xi.fraction, s->xi.power + 64); }
 
 /* beta v for v = (scores) * shrink. */
 INLINE vec times_beta(const state *s, vec shrunk) { return shrunk * s->beta * s->grow * s->grow; }

@@ -20,29 +20,24 @@ INLINE mask proves_window(vec total, size_t cols) {
 
 INLINE mask on_offer(vec x) { return below(splat(-INFINITY), x); }
 
-/* exp(beta (x - shift)), whose power counts only by its whole part. Without GENERAL, the tile is
- * ordinary and unshifted; the bits agree. */
-INLINE unbounded exponential(const state *s, vec x, unsigned flags) {
-    exponent e;
-    if (flags & GENERAL) {
-        pair gap = two_sum(x * s->shrink, -s->shift);
-        e = split_product(gap.high * s->grow, s->rate);
-        e.remainder = mul_add(gap.low * s->grow, s->rate.high, e.remainder);
-    } else if (flags & SHIFTED) {
-        /* A float whose term is not 0 is within a factor of 2 of the shift, so nothing rounds. */
-        pair gap = two_sum(x, -2 * s->shift);
-        e = split_product(gap.high, s->rate);
-        e.remainder = REAL_BITS == 32 ? e.remainder : mul_add(gap.low, s->rate.high, e.remainder);
-    } else {
-        e = split_product(x, s->rate);
+/* beta (x - shift) log2(e) + offset. The three forms agree in their bits, where they apply. */
+INLINE exponent exponent_of(const state *s, vec x, vec offset, unsigned flags) {
+    if (!(flags & (GENERAL | SHIFTED))) {
+        return split_product(x, s->rate, offset);
     }
-    return (unbounded){exp2_fraction(e), e.nearest};
+    pair gap = flags & GENERAL ? two_sum(x * s->shrink, -s->shift) : two_sum(x, -2 * s->shift);
+    vec grow = flags & GENERAL ? s->grow : splat(1);
+    exponent e = split_product(gap.high * grow, s->rate, offset);
+    /* A float whose term is not 0 is within a factor of 2 of the shift, so its gap is exact. */
+    if (flags & GENERAL || REAL_BITS == 64) {
+        e.remainder = mul_add(gap.low * grow, s->rate.high, e.remainder);
+    }
+    return e;
 }
 
 /* 0 for an option not on offer. For NaN or +inf it is not finite, which the total then shows. */
 INLINE vec term_at_offset(const state *s, vec x, vec offset, unsigned flags) {
-    unbounded e = exponential(s, x, flags);
-    vec value = scaled(e.fraction, e.power, offset);
+    vec value = exp2_of(exponent_of(s, x, offset, flags));
     return flags & GENERAL ? where(below(magnitude(x), splat(INFINITY)), value, larger(zeros(), x))
                            : value;
 }
@@ -53,10 +48,10 @@ INLINE vec term(const state *s, vec x, unsigned flags) {
 
 /* The term of x over 2^HEADROOM, however small. */
 INLINE unbounded unbounded_term(const state *s, vec x, unsigned flags) {
-    unbounded e = exponential(s, x, flags);
-    vec power = whole_part(e.power) + (s->offset - HEADROOM);
-    mask in_reach = below(splat(NO_POWER), power) & on_offer(x);
-    return (unbounded){only(in_reach, e.fraction), where(in_reach, power, splat(NO_POWER))};
+    exponent e = exponent_of(s, x, s->offset - HEADROOM, flags);
+    mask in_reach = below(splat(NO_POWER), whole_part(e)) & on_offer(x);
+    return (unbounded){only(in_reach, exp2_fraction(e)),
+                       where(in_reach, whole_part(e), splat(NO_POWER))};
 }
 
 /* A negative beta prefers small scores. Flipping their sign makes its peak a maximum too. */
@@ -97,10 +92,10 @@ INLINE void set_peak(tile *t, state *s, vec oriented_peak) {
     if (RARELY(t->general)) {
         s->shift = only(negated(inside) & on_offer(s->peak), shrunk);
         s->offset =
-            HEADROOM - only(inside, whole_part(split_product(shrunk * s->grow, s->rate).nearest));
+            HEADROOM - only(inside, whole_part(split_product(shrunk * s->grow, s->rate, zeros())));
     } else {
         s->shift = zeros();
-        s->offset = HEADROOM - whole_part(split_product(s->peak, s->rate).nearest);
+        s->offset = HEADROOM - whole_part(split_product(s->peak, s->rate, zeros()));
     }
 }
 

@@ -67,10 +67,10 @@ INLINE void store_pieces(real *to, ptrdiff_t stride, vec v) {
 }
 
 /* One instruction here does the work of the version in vector.h. */
-#define HAVE_SCALED
-INLINE vec scaled(vec v, vec power, vec offset) {
-    vec sum = power + offset;
-    return OP(maskz_scalef)(COMPARE(sum, splat(MIN_POWER), _CMP_NLT_UQ), v, sum);
+#define HAVE_SCALED_BY_BIASED
+INLINE vec scaled_by_biased(vec v, vec biased) {
+    mask normal = COMPARE(biased, splat(POWER_BIAS + MIN_POWER), _CMP_NLT_UQ);
+    return OP(maskz_scalef)(normal, v, biased - POWER_BIAS);
 }
 
 #endif

@@ -28,8 +28,8 @@ static void measure(real x, worst *of_exp, worst *of_log) {
     const real high = (real)log2e;
     const real low = (real)(REAL_BITS == 32 ? log2e - high : 0x1.777d0ffda0d24p-56);
     if (magnitude(x) < -MIN_POWER * LN2 - 1) {
-        exponent e = split_product(x, (pair){high, low});
-        note(of_exp, x, scaled(exp2_fraction(e), e.nearest, 0), BY_PRECISION(exp, expl)(x));
+        note(of_exp, x, exp2_of(split_product(x, (pair){high, low}, 0)),
+             BY_PRECISION(exp, expl)(x));
     }
     if (x >= two_to(MIN_POWER) && x <= REAL_MAX && x != 1) {
         note(of_log, x, logarithm((unbounded){x, 0}), BY_PRECISION(log, logl)(x));

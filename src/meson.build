@@ -24,7 +24,7 @@ endif
 # Kernels depend on inlining for their speed and their stack bound, so a debug build optimises them.
 kernel_options = get_option('optimization') == 's' ? [] : ['optimization=2']
 # Interleaves independent exponentials, which GCC otherwise leaves to the CPU's window.
-scheduling = cc.get_id() == 'gcc' ? ['-fschedule-insns', '-fsched-pressure'] : []
+scheduling = cc.get_id() == 'gcc' ? ['-fschedule-insns', '-fsched-pressure', '--param=sched-pressure-algorithm=2'] : []
 objects = []
 have_isas = []
 foreach isa, args : isa_args

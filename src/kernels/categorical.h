@@ -36,8 +36,13 @@ INLINE vec clamped(const state *s, vec value) {
 
 /* With STORED, the term is in the output already and the boost is 0. */
 INLINE vec boosted_term(const state *s, spot at) {
-    return at.flags & STORED ? output(at)
-                             : term_at_offset(s, input(at), s->offset + s->boost, at.flags);
+    if (at.flags & STORED) {
+        return output(at);
+    }
+    vec x = input(at);
+    exponent e = exponent_of(s, x, s->offset + s->boost, at.flags);
+    e.biased = smaller(e.biased, splat(POWER_BIAS + MAX_POWER - 1)); /* still far over the bound */
+    return term_of(e, x, at.flags);
 }
 
 INLINE vec unboosted_term(const state *s, spot at) {

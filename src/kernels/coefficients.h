@@ -1,5 +1,5 @@
-/* Written by tests/accuracy/fit_polynomials.py. EXP2_EIGHTHS[i] is 2^(i / 8). The series are
- * minimax polynomials, lowest power first:
+/* Written by tests/accuracy/fit_polynomials.py. EXP2_EIGHTHS[i] has the bits of 2^(i / 8), less i
+ * in the top three of the fraction. The series are minimax polynomials, lowest power first:
  *   2^r = 1 + r EXP2_SERIES(r) for |r| <= 0.063
  *   log((1 + s) / (1 - s)) = 2 s + s^3 LOG_SERIES(s^2) for s^2 <= 0.0295 */
 #ifndef SOFTMAX_KERNELS_COEFFICIENTS_H
@@ -10,13 +10,13 @@
 #if REAL_BITS == 32
 static const real EXP2_EIGHTHS[] = {
     /* 0 */ 0x1.000000p+0F,
-    /* 1 */ 0x1.172b84p+0F,
-    /* 2 */ 0x1.306fe0p+0F,
-    /* 3 */ 0x1.4bfdaep+0F,
-    /* 4 */ 0x1.6a09e6p+0F,
-    /* 5 */ 0x1.8ace54p+0F,
-    /* 6 */ 0x1.ae89fap+0F,
-    /* 7 */ 0x1.d5818ep+0F,
+    /* 1 */ 0x1.f72b84p-1F,
+    /* 2 */ 0x1.f06fe0p-1F,
+    /* 3 */ 0x1.ebfdaep-1F,
+    /* 4 */ 0x1.ea09e6p-1F,
+    /* 5 */ 0x1.eace54p-1F,
+    /* 6 */ 0x1.ee89fap-1F,
+    /* 7 */ 0x1.f5818ep-1F,
 };
 /* Relative error 2.7e-8. */
 static const real EXP2_SERIES[] = {
@@ -33,13 +33,13 @@ static const real LOG_SERIES[] = {
 #else
 static const real EXP2_EIGHTHS[] = {
     /* 0 */ 0x1.0000000000000p+0,
-    /* 1 */ 0x1.172b83c7d517bp+0,
-    /* 2 */ 0x1.306fe0a31b715p+0,
-    /* 3 */ 0x1.4bfdad5362a27p+0,
-    /* 4 */ 0x1.6a09e667f3bcdp+0,
-    /* 5 */ 0x1.8ace5422aa0dbp+0,
-    /* 6 */ 0x1.ae89f995ad3adp+0,
-    /* 7 */ 0x1.d5818dcfba487p+0,
+    /* 1 */ 0x1.f72b83c7d517bp-1,
+    /* 2 */ 0x1.f06fe0a31b715p-1,
+    /* 3 */ 0x1.ebfdad5362a27p-1,
+    /* 4 */ 0x1.ea09e667f3bcdp-1,
+    /* 5 */ 0x1.eace5422aa0dbp-1,
+    /* 6 */ 0x1.ee89f995ad3adp-1,
+    /* 7 */ 0x1.f5818dcfba487p-1,
 };
 /* Relative error 3.1e-18. */
 static const real EXP2_SERIES[] = {

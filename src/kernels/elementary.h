@@ -51,14 +51,38 @@ INLINE exponent split_product(vec x, pair rate, vec offset) {
     return (exponent){biased, mul_add(x, rate.low, exact_mul_add(x, rate.high, bias - biased))};
 }
 
-/* 2^e over 2^whole_part(e). */
-INLINE vec exp2_fraction(exponent e) {
-    vec step = look_up(EXP2_EIGHTHS, bits_of(e.biased));
+INLINE vec unless_underflowing(vec v, vec biased) {
+    return only(not_below(biased, splat(POWER_BIAS + MIN_POWER)), v);
+}
+
+/* Added to a number's bits, this puts the whole power in its exponent and the eighths below. */
+INLINE words power_field(vec biased, real cap) {
+    return bits_of(smaller(splat(POWER_BIAS + cap), biased)) << (FRACTION_BITS - 3);
+}
+
+/* v 2^power, for a whole power that is capped at MAX_POWER. It is 0 for one under MIN_POWER. */
+INLINE vec scaled(vec v, vec power) {
+    vec factor = from_bits(bits_of(splat(1)) + power_field(power + POWER_BIAS, MAX_POWER));
+    return unless_underflowing(v * factor, power + POWER_BIAS);
+}
+
+INLINE vec exp2_with_field(exponent e, words field) {
+    vec step = from_bits(bits_of(look_up(EXP2_EIGHTHS, bits_of(e.biased))) + field);
     return mul_add(step * e.remainder, polynomial(EXP2_SERIES, LENGTH(EXP2_SERIES), e.remainder),
                    step);
 }
 
-INLINE vec exp2_of(exponent e) { return scaled_by_biased(exp2_fraction(e), e.biased); }
+/* 2^e over 2^whole_part(e). */
+INLINE vec exp2_fraction(exponent e) {
+    return exp2_with_field(e, (bits_of(e.biased) & 7) << (FRACTION_BITS - 3));
+}
+
+/* 2^e, or 0 under 2^MIN_POWER. The cap fills the exponent field for every entry of the table, so
+ * an overflow is never finite, whatever the polynomial gives far outside its domain. */
+INLINE vec exp2_of(exponent e) {
+    words field = power_field(e.biased, MAX_POWER + (real)1.875);
+    return unless_underflowing(exp2_with_field(e, field), e.biased);
+}
 
 INLINE vec whole_part(exponent e) {
     return (e.biased - POWER_BIAS - (real)0.4375 + ROUNDER) - ROUNDER;

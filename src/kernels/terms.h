@@ -36,14 +36,14 @@ INLINE exponent exponent_of(const state *s, vec x, vec offset, unsigned flags) {
 }
 
 /* 0 for an option not on offer. For NaN or +inf it is not finite, which the total then shows. */
-INLINE vec term_at_offset(const state *s, vec x, vec offset, unsigned flags) {
-    vec value = exp2_of(exponent_of(s, x, offset, flags));
-    return flags & GENERAL ? where(below(magnitude(x), splat(INFINITY)), value, larger(zeros(), x))
-                           : value;
+INLINE vec term_of(exponent e, vec x, unsigned flags) {
+    return flags & GENERAL
+               ? where(below(magnitude(x), splat(INFINITY)), exp2_of(e), larger(zeros(), x))
+               : exp2_of(e);
 }
 
 INLINE vec term(const state *s, vec x, unsigned flags) {
-    return term_at_offset(s, x, s->offset, flags);
+    return term_of(exponent_of(s, x, s->offset, flags), x, flags);
 }
 
 /* The term of x over 2^HEADROOM, however small. */

@@ -36,6 +36,7 @@ INLINE vec larger(vec a, vec b) { return OP(max)(a, b); }
 INLINE vec smaller(vec a, vec b) { return OP(min)(a, b); }
 
 INLINE mask below(vec a, vec b) { return COMPARE(a, b, _CMP_LT_OQ); }
+INLINE mask not_below(vec a, vec b) { return COMPARE(a, b, _CMP_NLT_UQ); }
 INLINE mask at_most(vec a, vec b) { return COMPARE(a, b, _CMP_LE_OQ); }
 INLINE mask equal(vec a, vec b) { return COMPARE(a, b, _CMP_EQ_OQ); }
 INLINE mask equal_words(words a, words b) {
@@ -64,13 +65,6 @@ INLINE void store_pieces(real *to, ptrdiff_t stride, vec v) {
     _mm_storeu_ps((float *)(to + stride), _mm512_extractf32x4_ps((__m512)v, 1));
     _mm_storeu_ps((float *)(to + 2 * stride), _mm512_extractf32x4_ps((__m512)v, 2));
     _mm_storeu_ps((float *)(to + 3 * stride), _mm512_extractf32x4_ps((__m512)v, 3));
-}
-
-/* One instruction here does the work of the version in vector.h. */
-#define HAVE_SCALED_BY_BIASED
-INLINE vec scaled_by_biased(vec v, vec biased) {
-    mask normal = COMPARE(biased, splat(POWER_BIAS + MIN_POWER), _CMP_NLT_UQ);
-    return OP(maskz_scalef)(normal, v, biased - POWER_BIAS);
 }
 
 #endif

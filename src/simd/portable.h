@@ -45,6 +45,7 @@ INLINE vec larger(vec a, vec b) { return a > b ? a : b; }
 INLINE vec smaller(vec a, vec b) { return a < b ? a : b; }
 
 INLINE mask below(vec a, vec b) { return a < b; }
+INLINE mask not_below(vec a, vec b) { return !(a < b); }
 INLINE mask at_most(vec a, vec b) { return a <= b; }
 INLINE mask equal(vec a, vec b) { return a == b; }
 INLINE mask equal_words(words a, words b) { return a == b; }

@@ -30,9 +30,8 @@ enum {
 /* Adding this rounds a small number to an integer, which the sum's low bits then hold. */
 #define ROUNDER ((real)((word)3 << (FRACTION_BITS - 1)))
 
-/* Adding this rounds a power of two to a multiple of 1/8, and leaves its exponent field in the
- * bits above the lowest three. */
-#define POWER_BIAS (ROUNDER / 8 + MAX_POWER)
+/* Likewise to a multiple of 1/8. */
+#define POWER_BIAS (ROUNDER / 8)
 
 #define UNROLLED _Pragma("GCC unroll 16")
 

@@ -78,16 +78,4 @@ INLINE void exchange_lanes(vec *a, vec *b, size_t distance) {
     *a = lower_lanes;
 }
 
-#ifndef HAVE_SCALED_BY_BIASED
-/* v 2^floor(power), given power + POWER_BIAS. Under MIN_POWER it is 0 whatever v is; over MAX_POWER
- * it is at least v 2^MAX_POWER in magnitude. */
-INLINE vec scaled_by_biased(vec v, vec biased) {
-    words factor =
-        bits_of(smaller(splat(POWER_BIAS + MAX_POWER + 1), biased)) >> 3 << FRACTION_BITS;
-    return where(below(biased, splat(POWER_BIAS + MIN_POWER)), zeros(), v * from_bits(factor));
-}
-#endif
-
-INLINE vec scaled(vec v, vec power) { return scaled_by_biased(v, power + POWER_BIAS); }
-
 #endif

@@ -7,6 +7,7 @@
 typedef words mask;
 
 INLINE mask below(vec a, vec b) { return (mask)(a < b); }
+INLINE mask not_below(vec a, vec b) { return ~below(a, b); }
 INLINE mask at_most(vec a, vec b) { return (mask)(a <= b); }
 INLINE mask equal(vec a, vec b) { return (mask)(a == b); }
 INLINE mask equal_words(words a, words b) { return (mask)(a == b); }

@@ -27,7 +27,7 @@ static void measure(real x, worst *of_exp, worst *of_log) {
     const long double log2e = 0x1.71547652b82fe1777d0ffda0d23ap0L;
     const real high = (real)log2e;
     const real low = (real)(REAL_BITS == 32 ? log2e - high : 0x1.777d0ffda0d24p-56);
-    if (magnitude(x) < -MIN_POWER * LN2 - 1) {
+    if (x > (MIN_POWER + 16) * LN2 && x < MAX_POWER * LN2) {
         note(of_exp, x, exp2_of(split_product(x, (pair){high, low}, 0)),
              BY_PRECISION(exp, expl)(x));
     }

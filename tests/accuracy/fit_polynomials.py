@@ -29,11 +29,15 @@ def minimax(design: list[list[mp.mpf]], wanted: list[mp.mpf]) -> list[mp.mpf]:
     return fit
 
 
+def rounded(value: mp.mpf, bits: int) -> mp.mpf:
+    with mp.workprec(bits):
+        return +value
+
+
 def array(name: str, values: list[mp.mpf], bits: int) -> str:
     lines = [f"static const real {name}[] = {{"]
     for index, value in enumerate(values):
-        with mp.workprec(bits):
-            digits, exponent = float(+value).hex().split("p")
+        digits, exponent = float(value).hex().split("p")
         literal = f"{digits[:-7]}p{exponent}F" if bits == 24 else f"{digits}p{exponent}"
         lines.append(f"    /* {index} */ {literal},")
     return "\n".join([*lines, "};"])
@@ -53,8 +57,7 @@ def declare(
             [[weight(x) * x**power for power in range(done, terms)] for x in grid],
             [weight(x) * (target(x) - mp.polyval([0, *fixed[::-1]], x)) for x in grid],
         )[0]
-        with mp.workprec(bits):
-            fixed.append(+first)
+        fixed.append(rounded(first, bits))
     worst = max(abs(weight(x) * (mp.polyval(fixed[::-1], x) - target(x))) for x in grid)
     return f"/* Relative error {mp.nstr(worst, 2)}. */\n{array(name, fixed, bits)}"
 
@@ -79,13 +82,15 @@ def precision(bits: int, exp_terms: int, log_terms: int) -> str:
         log_terms,
         bits,
     )
-    eighths = array("EXP2_EIGHTHS", [2 ** (mp.mpf(i) / 8) for i in range(8)], bits)
+    # Taking i / 8 from the fraction field borrows from the exponent's, which halves the number.
+    steps = [rounded(2 ** (mp.mpf(i) / 8), bits) - mp.mpf(i) / 8 for i in range(8)]
+    eighths = array("EXP2_EIGHTHS", [v if v >= 1 else (1 + v) / 2 for v in steps], bits)
     return f"{eighths}\n{exp2}\n{log}"
 
 
 HEADER = f"""\
-/* Written by tests/accuracy/fit_polynomials.py. EXP2_EIGHTHS[i] is 2^(i / 8). The series are
- * minimax polynomials, lowest power first:
+/* Written by tests/accuracy/fit_polynomials.py. EXP2_EIGHTHS[i] has the bits of 2^(i / 8), less i
+ * in the top three of the fraction. The series are minimax polynomials, lowest power first:
  *   2^r = 1 + r EXP2_SERIES(r) for |r| <= 0.063
  *   log((1 + s) / (1 - s)) = 2 s + s^3 LOG_SERIES(s^2) for s^2 <= 0.0295 */
 #ifndef SOFTMAX_KERNELS_COEFFICIENTS_H

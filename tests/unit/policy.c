@@ -46,6 +46,17 @@ static void huge_beta_gives_the_limit_with_ties_shared(void) {
     EXPECT(COMPUTE, .beta = 1e308, .x = LIST(0, -FLT_TRUE_MIN, -0.0), .each = LIST(0.5, 0, 0.5));
 }
 
+/* Far beyond its domain the exponential's polynomial has a root, which could hide the overflow. */
+static void huge_score_takes_everything(void) {
+    double start = in_f32 ? 0x1p25 : 0x1p54;
+    problem p = new_problem(COMPUTE, in_f32, 20000, 2);
+    for (size_t i = 0; i < p.rows; i++) {
+        p.x[2 * i] = start * pow(64, (double)i / (double)p.rows);
+    }
+    check(&p, (form){.calls = ROW_FORM});
+    free_problem(&p);
+}
+
 static void zero_beta_is_uniform(void) {
     EXPECT(COMPUTE, .beta = 0, .x = LIST(FLT_MAX, 0, -FLT_MAX, 1), .each = LIST(0.25));
     EXPECT(COMPUTE, .beta = -0.0, .x = LIST(3, -INFINITY, 1), .each = LIST(0.5, 0, 0.5));
@@ -104,6 +115,7 @@ const test policy_tests[] = {
     ONCE(terms_would_underflow_inside_the_threshold),
     ONCE(terms_would_leave_the_range_of_float),
     ONCE(huge_beta_gives_the_limit_with_ties_shared),
+    ONCE(huge_score_takes_everything),
     ONCE(zero_beta_is_uniform),
     ONCE(gap_to_the_maximum_would_overflow),
     ONCE(beta_is_beyond_the_range_of_float),

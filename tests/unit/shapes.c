@@ -36,6 +36,21 @@ static void row_counts_around_a_tile(operation op) {
     }
 }
 
+/* Enough rows under one policy for several stripes. Then one row at a time breaks a stripe. */
+static void many_rows_under_one_policy(operation op) {
+    dice d = 27;
+    for (size_t cols = 2; cols <= 200; cols += cols < 34 ? 1 : 31) {
+        problem p = ordinary(op, cols <= 4 ? 1300 : 135, cols, &d);
+        p.per_row = false;
+        p.policy->beta = fabs(p.policy->beta);
+        check_every_path(&p);
+        double *x = &p.x[below(&d, p.rows * cols)];
+        *x = (const double[]){-INFINITY, 900, NAN}[cols % 3];
+        check_every_path(&p);
+        free_problem(&p);
+    }
+}
+
 static const struct {
     size_t rows, cols;
 } shapes[] = {{1, 1},  {1, 7},   {35, 1},  {35, 2},  {17, 3},
@@ -116,6 +131,7 @@ const test shape_tests[] = {
     FOR_EACH(every_short_length),
     FOR_EACH(lengths_around_powers_of_two),
     FOR_EACH(row_counts_around_a_tile),
+    FOR_EACH_TAKING(POLICY | BOUNDS, many_rows_under_one_policy),
     FOR_EACH(every_pair_of_layouts),
     FOR_EACH(every_alignment),
     FOR_EACH(one_row_repeated),

@@ -21,18 +21,18 @@ elif simd.allowed()
   isa_args += {'neon': []}
 endif
 
-# Kernels depend on inlining for their speed and their stack bound, so a debug build optimises them.
-kernel_options = get_option('optimization') == 's' ? [] : ['optimization=2']
 # Interleaves independent exponentials, which GCC otherwise leaves to the CPU's window.
-scheduling = cc.get_id() == 'gcc' ? ['-fschedule-insns', '-fsched-pressure', '--param=sched-pressure-algorithm=2'] : []
+scheduling = cc.get_id() == 'gcc' ? ['-fno-tree-slp-vectorize', '-fschedule-insns', '-fsched-pressure', '--param=sched-pressure-algorithm=2'] : []
 objects = []
 have_isas = []
 foreach isa, args : isa_args
   have_isas += '-DSOFTMAX_HAVE_' + isa.to_upper()
+  # The speed and the stack bound need optimisation, even in a debug build; -O3 only adds size.
+  small = isa == 'portable' and get_option('optimization') == 's'
   objects += static_library(isa, f'backends/@isa@_f32.c', f'backends/@isa@_f64.c',
     c_args: library_args + args + (isa == 'portable' ? [] : scheduling),
     include_directories: public_include,
-    override_options: kernel_options,
+    override_options: small ? [] : ['optimization=2'],
     gnu_symbol_visibility: 'hidden',
     pic: get_option('default_library') != 'static' or get_option('b_staticpic'),
     build_by_default: false,

@@ -154,8 +154,9 @@ INLINE void aim(const tile *t, search *at, bool noisy, bool alone) {
 /* Moves to the last possible segment that starts at or before the target. */
 INLINE void narrow(const block *b, search *at, bool noisy, bool alone) {
     size_t parts = alone ? 1 : PARTS;
+    double length = (int32_t)at->length;
     doubles passed[PARTS] = {0}, before[PARTS] = {0}, skipped[PARTS] = {0}, first = {0};
-    for (size_t i = 0; i < at->segments; i++, first += (double)(int32_t)at->length) {
+    for (size_t i = 0; i < at->segments; i++) {
         UNROLLED
         for (size_t part = 0; part < parts; part++) {
             doubles p = weights_in(b, i, part, alone), target = at->target.part[part];
@@ -167,6 +168,7 @@ INLINE void narrow(const block *b, search *at, bool noisy, bool alone) {
             before[part] = where_at_most(from, target, from, before[part]);
             passed[part] += p;
         }
+        first += length;
     }
     UNROLLED
     for (size_t part = 0; part < PARTS; part++) {
@@ -199,21 +201,21 @@ INLINE unsigned start_search(const tile *t, search *at, bool noisy) {
 
 typedef void shared_fill(block *b, const state *s);
 
-/* Rows that the table shows to be bad must have been rejected, but for NaN scores. */
+/* Rows with bad scores or weights must have been rejected already. */
 INLINE void draw(tile *t, const state *s, body *f, unsigned flags, shared_fill *fill) {
     block *b = t->block;
     bool noisy = flags & NOISY, lone = t->lone;
     search *at = &b->search;
     unsigned strays = start_search(t, at, noisy);
-    if (!is_copied(t) && t->rows < LANES) {
+    if (!lone && !is_copied(t) && t->rows < LANES) {
         memset(b->segment_weight, 0, sizeof b->segment_weight);
         memset(b->segment_count, 0, sizeof b->segment_count);
     }
     for (size_t span = b->cols;; span = at->length) {
-        bool last = lone || span <= SEGMENTS;
+        bool last = t->tiny || span <= SEGMENTS;
         at->length = last ? 1 : ((span - 1) / (SEGMENTS * SEGMENTS) + 1) * SEGMENTS;
         at->segments = last ? span : (span - 1) / at->length + 1;
-        if (lone) {
+        if (t->tiny) {
             list_options(b, s, f, flags, along(b->in, NULL, 0, flags), 0, 0, span);
         } else {
             fill(b, s);
@@ -226,9 +228,11 @@ INLINE void draw(tile *t, const state *s, body *f, unsigned flags, shared_fill *
             break;
         }
     }
-    for (size_t row = 0; row < t->rows; row++) {
-        t->job->index[t->first + row] = (int32_t)at->start.of[row];
+    int32_t index[LANES];
+    for (size_t row = 0; row < LANES; row++) {
+        index[row] = (int32_t)at->start.of[lone ? 0 : row];
     }
+    copy_per_row(t, t->job->index + t->first, index, sizeof *index);
     reject(t, strays, SOFTMAX_BAD_UNIFORM);
 }
 

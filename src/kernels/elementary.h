@@ -51,37 +51,31 @@ INLINE exponent split_product(vec x, pair rate, vec offset) {
     return (exponent){biased, mul_add(x, rate.low, exact_mul_add(x, rate.high, bias - biased))};
 }
 
-INLINE vec unless_underflowing(vec v, vec biased) {
-    return only(not_below(biased, splat(POWER_BIAS + MIN_POWER)), v);
-}
-
-/* Added to a number's bits, this puts the whole power in its exponent and the eighths below. */
-INLINE words power_field(vec biased, real cap) {
-    return bits_of(smaller(splat(POWER_BIAS + cap), biased)) << (FRACTION_BITS - 3);
-}
+INLINE mask is_normal_power(vec biased) { return not_below(biased, splat(POWER_BIAS + MIN_POWER)); }
 
 /* v 2^power, for a whole power that is capped at MAX_POWER. It is 0 for one under MIN_POWER. */
 INLINE vec scaled(vec v, vec power) {
     vec factor = from_bits(bits_of(splat(1)) + power_field(power + POWER_BIAS, MAX_POWER));
-    return unless_underflowing(v * factor, power + POWER_BIAS);
+    return only(is_normal_power(power + POWER_BIAS), v * factor);
 }
 
-INLINE vec exp2_with_field(exponent e, words field) {
-    vec step = from_bits(bits_of(look_up(EXP2_EIGHTHS, bits_of(e.biased))) + field);
-    return mul_add(step * e.remainder, polynomial(EXP2_SERIES, LENGTH(EXP2_SERIES), e.remainder),
-                   step);
+INLINE vec times_exp2(vec step, vec remainder) {
+    return mul_add(step * remainder, polynomial(EXP2_SERIES, LENGTH(EXP2_SERIES), remainder), step);
 }
 
 /* 2^e over 2^whole_part(e). */
 INLINE vec exp2_fraction(exponent e) {
-    return exp2_with_field(e, (bits_of(e.biased) & 7) << (FRACTION_BITS - 3));
+    words eighths = bits_of(e.biased) & 7;
+    return times_exp2(
+        from_bits(bits_of(look_up(EXP2_EIGHTHS, eighths)) + (eighths << (FRACTION_BITS - 3))),
+        e.remainder);
 }
 
-/* 2^e, or 0 under 2^MIN_POWER. The cap fills the exponent field for every entry of the table, so
- * an overflow is never finite, whatever the polynomial gives far outside its domain. */
+/* 2^e, or 0 under 2^MIN_POWER. An overflow is never finite, whatever the polynomial gives far
+ * outside its domain. */
 INLINE vec exp2_of(exponent e) {
-    words field = power_field(e.biased, MAX_POWER + (real)1.875);
-    return unless_underflowing(exp2_with_field(e, field), e.biased);
+    mask normal = is_normal_power(e.biased);
+    return only(normal, times_exp2(exp2_step(EXP2_EIGHTHS, e.biased, normal), e.remainder));
 }
 
 INLINE vec whole_part(exponent e) {

@@ -188,15 +188,18 @@ INLINE tally fold_rows(block *b, unsigned flags, bool exact) {
                             : fold_some_rows(b, b->rows, flags, exact);
 }
 
-INLINE vec rounded_sum(tally total) { return total.sum + total.error; }
+INLINE tally rounded(tally total) {
+    total.sum += total.error;
+    return total;
+}
 
 /* One copy of each fold serves every sweep. */
 OUTLINE vec sum_strands(block *b) {
-    return keeps_errors(b->cols, SUM) ? rounded_sum(fold_strands(b, SUM, true))
+    return keeps_errors(b->cols, SUM) ? rounded(fold_strands(b, SUM, true)).sum
                                       : fold_strands(b, SUM, false).sum;
 }
 OUTLINE vec sum_rows(block *b) {
-    return keeps_errors(b->cols, SUM) ? rounded_sum(fold_rows(b, SUM, true))
+    return keeps_errors(b->cols, SUM) ? rounded(fold_rows(b, SUM, true)).sum
                                       : fold_rows(b, SUM, false).sum;
 }
 OUTLINE vec sum_extra_strands(block *b) { return fold_strands(b, EXTRA_SUM, false).extra; }

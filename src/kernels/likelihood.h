@@ -30,16 +30,12 @@ OUTLINE vec chosen_scores(const block *b, const int32_t *actions, words action) 
     return chosen;
 }
 
-INLINE words load_actions(const int32_t *actions, size_t rows) {
-    word each[LANES] = {0};
-    if (rows == LANES) {
-        for (size_t row = 0; row < LANES; row++) {
-            each[row] = (word)actions[row];
-        }
-    } else {
-        for (size_t row = 0; row < rows; row++) {
-            each[row] = (word)actions[row];
-        }
+INLINE words load_actions(const tile *t, const int32_t *actions) {
+    int32_t given[LANES] = {0};
+    copy_per_row(t, given, actions, sizeof *actions);
+    word each[LANES];
+    for (size_t row = 0; row < LANES; row++) {
+        each[row] = (word)given[row];
     }
     words all;
     memcpy(&all, each, sizeof all);
@@ -52,7 +48,7 @@ INLINE trials read_actions(const tile *t, state *s) {
     const block *b = t->block;
     const int32_t *actions = t->job->actions + t->first;
     bool lone = t->lone;
-    words action = lone ? splat_word((word)*actions) : load_actions(actions, t->rows);
+    words action = lone ? splat_word((word)*actions) : load_actions(t, actions);
     vec chosen = lone ? splat(b->in[(uint32_t)*actions < b->cols ? *actions : 0])
                       : chosen_scores(b, actions, action);
     s->action = from_bits(action);

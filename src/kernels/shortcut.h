@@ -80,14 +80,14 @@ INLINE softmax_status with_shortcut(softmax_operation op, stripe_kernel *packed,
                                     size_t first, size_t rows) {
     size_t cols = job->cols;
     stripe_kernel *stripes = NULL;
-    if (LANES > 1 && rows >= 2 * LANES && cols > 1 &&
-        (op == CATEGORICAL ? !needs_boost(job)
-                           : !batch->policy_stride && is_ordinary(*job->policy))) {
-        bool fits =
-            cols <= PACKED_COLS && is_packed(batch->in, cols) && is_packed(batch->out, cols);
-        stripes = fits                                                              ? packed
-                  : batch->in.row == 1 && batch->out.row == 1 && job->x != job->out ? columns
-                                                                                    : NULL;
+    bool shared =
+        op == CATEGORICAL ? !needs_boost(job) : !batch->policy_stride && is_ordinary(*job->policy);
+    if (LANES > 1 && rows >= 2 * LANES && cols > 1 && shared) {
+        if (cols <= PACKED_COLS && is_packed(batch->in, cols) && is_packed(batch->out, cols)) {
+            stripes = packed;
+        } else if (job->x != job->out && batch->in.row == 1 && batch->out.row == 1) {
+            stripes = columns;
+        }
     }
     if (!stripes) {
         return tiles(job, batch, first, rows);

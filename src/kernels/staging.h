@@ -1,4 +1,4 @@
-/* Copies a STAGED or LONE tile into its block, and the results back. */
+/* Copies a STAGED or TINY tile into its block, and the results back. */
 #ifndef SOFTMAX_KERNELS_STAGING_H
 #define SOFTMAX_KERNELS_STAGING_H
 
@@ -99,7 +99,7 @@ INLINE void move_staged(block *b, bool inward) {
 OUTLINE void stage_in(block *b) { move_staged(b, true); }
 OUTLINE void stage_out(block *b) { move_staged(b, false); }
 
-INLINE void move_lone(block *b, bool inward) {
+INLINE void move_tiny(block *b, bool inward) {
     UNROLLED
     for (size_t col = 0; col < STRANDS; col += LANES) {
         if (inward) {
@@ -114,8 +114,8 @@ INLINE void move_lone(block *b, bool inward) {
 }
 
 INLINE void stage(const tile *t, bool inward) {
-    if (t->lone) {
-        move_lone(t->block, inward);
+    if (t->tiny) {
+        move_tiny(t->block, inward);
     } else if (shape_of(t) == STAGED) {
         (inward ? stage_in : stage_out)(t->block);
     }

@@ -7,8 +7,8 @@
 #include "staging.h"
 
 enum {
-    PACKED_COLS = 2 * STRANDS,           /* the longest packed row */
-    PACKED_VECTORS = 6656 / sizeof(vec), /* of scratch */
+    PACKED_COLS = BY_PRECISION(48, 32),  /* the longest packed row, within one chunk */
+    PACKED_VECTORS = 6272 / sizeof(vec), /* of scratch */
     COLUMN_TILES = 4
 };
 
@@ -39,22 +39,38 @@ INLINE size_t lay_out(stripe *p, vec scratch[PACKED_VECTORS]) {
 /* A pass that reads STORED terms takes a pair per row: its bounds, or the inverse of its total. */
 INLINE void use_values(state *s, pair values) { s->inverse = s->bounds = values; }
 
-INLINE tally just_input(const state *s, spot at) { return (void)s, (tally){.sum = input(at)}; }
+/* With a constant `runs`, the block dissolves into registers. */
+INLINE void sum_by_rows(const stripe *p, size_t cols, size_t runs) {
+    size_t overlap = runs * STRANDS - cols;
+    bool exact = keeps_errors(runs * STRANDS, SUM);
+    for (size_t i = 0; i < p->tiles; i++) {
+        block b;
+        UNROLLED
+        for (size_t row = 0; row < LANES; row++) {
+            const real *terms = (const real *)&p->terms[i * cols] + row * cols;
+            tally strands[VECTORS];
+            EACH_VECTOR(v) {
+                vec sum = load(terms + v * LANES, 1, LANES);
+                UNROLLED
+                for (size_t run = 1; run < runs - 1; run++) {
+                    sum += load(terms + run * STRANDS + v * LANES, 1, LANES);
+                }
+                vec last = load(terms + cols - STRANDS + v * LANES, 1, LANES);
+                strands[v] = (tally){.sum = sum + only(unseen_lanes(overlap, v), last)};
+            }
+            save_tally(&b, row, fold_vectors(strands, SUM, exact), SUM, exact);
+        }
+        tally total = fold_some_rows(&b, LANES, SUM, exact);
+        p->values[i].high = exact ? rounded(total).sum : total.sum;
+    }
+}
 
-/* Once `cols` is a constant or over STAGED_COLS, the block dissolves into registers. */
-INLINE void sum_each_tile(const stripe *p, size_t cols) {
+/* Likewise with a constant `cols`. */
+INLINE void sum_by_columns(const stripe *p, size_t cols) {
     for (size_t i = 0; i < p->tiles; i++) {
         block b;
         b.cols = cols;
         b.in = (const real *)&p->terms[i * cols];
-        if (cols > STAGED_COLS) {
-            UNROLLED
-            for (size_t row = 0; row < LANES; row++) {
-                b.sum[row] = sweep_row(NULL, just_input, b.in + row * cols, NULL, cols, SUM).sum;
-            }
-            p->values[i].high = fold_some_rows(&b, LANES, SUM, false).sum;
-            continue;
-        }
         if (cols <= 3) {
             move_packed(&b, cols, true);
         }
@@ -71,13 +87,16 @@ INLINE void sum_each_tile(const stripe *p, size_t cols) {
 
 OUTLINE void sum_packed(const stripe *p) {
     size_t cols = p->cols;
-    if (cols > STAGED_COLS && cols <= PACKED_COLS) {
-        sum_each_tile(p, cols);
+    UNROLLED
+    for (size_t runs = STAGED_COLS / STRANDS + 1; runs <= PACKED_COLS / STRANDS; runs++) {
+        if (whole_runs(cols) == (runs - 1) * STRANDS) {
+            sum_by_rows(p, cols, runs);
+        }
     }
     UNROLLED
     for (size_t known = 2; known <= STAGED_COLS; known++) {
         if (cols == known) {
-            sum_each_tile(p, known);
+            sum_by_columns(p, known);
         }
     }
 }
@@ -98,6 +117,10 @@ INLINE tally pass_packed(const stripe *p, state *s, body *f, unsigned flags) {
         }
     }
     for (; !(flags & STORED) && at + 4 * LANES <= end; at += 4 * LANES) {
+        UNROLLED
+        for (size_t line = 0; line < 4 * LANES; line += STRANDS) {
+            __builtin_prefetch(p->out + at + line, 1); /* for the last pass, which has no time to */
+        }
         all =
             add_tallies(all, visit_four(s, f, along(p->in, terms, at, flags), LANES, 1, 1), flags);
     }
@@ -178,7 +201,7 @@ INLINE tally pass_columns(const stripe *p, state *s, body *f, unsigned flags) {
         }
         EACH_TILE(i) { waiting[level][i] = (pair){totals[i].sum, totals[i].error}; }
     }
-    EACH_TILE(i) { p->values[i].high = exact ? rounded_sum(totals[i]) : totals[i].sum; }
+    EACH_TILE(i) { p->values[i].high = exact ? rounded(totals[i]).sum : totals[i].sum; }
     return all;
 }
 

@@ -71,7 +71,7 @@ INLINE unsigned storing(const block *b, unsigned flags) {
 /* The options before a row's last run. */
 INLINE size_t whole_runs(size_t cols) { return (cols - 1) / STRANDS * STRANDS; }
 
-INLINE tally sweep_lone(block *b, const state *s, body *f, unsigned flags) {
+INLINE tally sweep_tiny(block *b, const state *s, body *f, unsigned flags) {
     tally strands[VECTORS];
     UNROLLED
     for (size_t col = 0; col < STRANDS; col += LANES) {
@@ -196,22 +196,34 @@ INLINE void fetch_ahead(const real *in, real *out, size_t col, size_t runs, unsi
     }
 }
 
+/* The lanes of vector v of a last run that are past its overlap. */
+INLINE mask unseen_lanes(size_t overlap, size_t v) {
+    return negated(first_lanes(overlap > v * LANES ? least(overlap - v * LANES, LANES) : 0));
+}
+
 /* The last run overlaps the one before, so it is read first and stored last. No load or store is
  * then masked, which would stall the next row's. */
 INLINE tally sweep_row(const state *s, body *f, const real *in, real *out, size_t cols,
                        unsigned flags) {
-    size_t whole = whole_runs(cols), last_run = cols - STRANDS, overlap = whole - last_run, col = 0;
+    /* With nothing to add up, the order is free, so the stores can keep to whole cache lines. */
+    bool realigns = flags & UNROLL && !(flags & (SUM | EXTRA_MAX)) && cols > 2 * CHUNK;
+    size_t whole = whole_runs(cols), last_run = cols - STRANDS,
+           overlap = realigns ? 0 : whole - last_run, col = 0;
     tally total[VECTORS], chunk[VECTORS], last[VECTORS];
     fetch_ahead(in, out, whole, 1, flags);
     EACH_VECTOR(v) {
         total[v] = chunk[v] = last[v] = empty_tally(flags);
         if (v == VECTORS - 1 || overlap < (v + 1) * LANES) {
-            size_t seen = overlap > v * LANES ? overlap - v * LANES : 0;
-            last[v] = within(negated(first_lanes(seen)),
+            last[v] = within(unseen_lanes(overlap, v),
                              f(s, along(in, out, last_run + v * LANES, flags)), flags);
         }
     }
-    for (; flags & UNROLL && col + CHUNK <= whole; col += CHUNK) {
+    vec head[VECTORS] = {0};
+    if (realigns) {
+        EACH_VECTOR(v) { head[v] = f(s, along(in, out, v * LANES, flags)).result; }
+        col = STRANDS - (uintptr_t)out / sizeof(real) % STRANDS;
+    }
+    for (; flags & UNROLL && col + CHUNK - STRANDS < last_run; col += CHUNK) {
         fetch_ahead(in, out, col, 4, flags);
         EACH_VECTOR(v) {
             total[v] = add_chunk(
@@ -219,7 +231,7 @@ INLINE tally sweep_row(const state *s, body *f, const real *in, real *out, size_
                 flags);
         }
     }
-    for (; col < whole; col += STRANDS) {
+    for (; col < last_run; col += STRANDS) {
         fetch_ahead(in, out, col, 1, flags);
         EACH_VECTOR(v) {
             chunk[v] =
@@ -235,6 +247,9 @@ INLINE tally sweep_row(const state *s, body *f, const real *in, real *out, size_
     EACH_VECTOR(v) {
         if (v == VECTORS - 1 || overlap < (v + 1) * LANES) {
             put(along(in, out, last_run + v * LANES, flags), last[v].result);
+        }
+        if (realigns) {
+            put(along(in, out, v * LANES, flags), head[v]);
         }
         chunk[v] = add_tallies(chunk[v], last[v], flags);
         total[v] = cols > CHUNK ? add_chunk(total[v], chunk[v], flags) : chunk[v];
@@ -263,8 +278,14 @@ INLINE tally sweep(const tile *t, const state *s, body *f, unsigned flags, share
                    shared_loop *columns, shared_loop *rows) {
     block *b = t->block;
     shape form = shape_of(t);
-    if (form == LONE) {
-        return sweep_lone(b, s, f, flags);
+    if (form == TINY) {
+        return sweep_tiny(b, s, f, flags);
+    }
+    if (t->lone && !(flags & (GENERAL | SHIFTED))) {
+        flags = storing(b, flags & ~(UNROLL | AHEAD));
+        tally strands = sweep_row(s, f, b->in, b->out, b->cols, flags);
+        return keeps_errors(b->cols, flags) ? rounded(fold_lanes(strands, LANES, flags, true))
+                                            : fold_lanes(strands, LANES, flags, false);
     }
     tally total = {.count = form == STAGED ? staged(b, s)
                             : form == ROWS ? rows(b, s)

@@ -6,18 +6,27 @@
 #include "traverse.h"
 #include "weights.h"
 
-/* A lone row has a second copy for an ordinary beta, in which most of the state is constant. */
+#define BATCH_KERNEL(name)                                                                         \
+    OUTLINE softmax_status name(const softmax_job *job, const softmax_batch *batch, size_t first,  \
+                                size_t rows)
+#define ROW_KERNEL(name) OUTLINE softmax_status name(const softmax_job *job)
+
+/* The usual one-row call has a copy to itself, in which most of the state is constant. */
 #define DEFINE_KERNELS(op, number)                                                                 \
-    OUTLINE softmax_status op##_batch(const softmax_job *job, const softmax_batch *batch,          \
-                                      size_t first, size_t rows) {                                 \
-        return run_tiles(REQUIRED[number], op, job, batch, first, rows);                           \
+    BATCH_KERNEL(op##_batch) { return run_tiles(REQUIRED[number], op, job, batch, first, rows); }  \
+    ROW_KERNEL(op##_longer) { return run_lone(false, REQUIRED[number], op, job); }                 \
+    ROW_KERNEL(op##_unusual) { return run_lone(true, REQUIRED[number], op, job); }                 \
+    ROW_KERNEL(op##_tiny) {                                                                        \
+        if (REQUIRED[number] & (POLICY | BETA) && !is_ordinary(*job->policy)) {                    \
+            __builtin_unreachable();                                                               \
+        }                                                                                          \
+        return run_lone(true, REQUIRED[number], op, job);                                          \
     }                                                                                              \
-    OUTLINE softmax_status op##_unusual(const softmax_job *job) {                                  \
-        return run_lone(REQUIRED[number], op, job);                                                \
-    }                                                                                              \
-    OUTLINE softmax_status op##_lone(const softmax_job *job) {                                     \
-        bool unusual = REQUIRED[number] & (POLICY | BETA) && !is_ordinary(*job->policy);           \
-        return RARELY(unusual) ? op##_unusual(job) : run_lone(REQUIRED[number], op, job);          \
+    ROW_KERNEL(op##_lone) {                                                                        \
+        bool usual = !(REQUIRED[number] & (POLICY | BETA)) || is_ordinary(*job->policy);           \
+        return job->cols > STRANDS ? op##_longer(job)                                              \
+               : usual             ? op##_tiny(job)                                                \
+                                   : op##_unusual(job);                                                        \
     }
 
 DEFINE_KERNELS(compute, COMPUTE)
@@ -56,7 +65,7 @@ DEFINE_SHORTCUT(categorical, CATEGORICAL)
 
 #define KERNEL_TABLE                                                                               \
     {                                                                                              \
-        .lone_cols = LANES > 1 ? STRANDS : 0,                                                      \
+        .lone_cols = LANES > 1 ? LONE_COLS : 0,                                                    \
         .of = {                                                                                    \
             [COMPUTE] = KERNELS(compute, shortcut),                                                \
             [IRREDUCIBLE_NOISE] = KERNELS(irreducible_noise, shortcut),                            \

@@ -136,7 +136,7 @@ TERM_SWEEP(write_marked_terms, stored_term, SUM | STORE | UNROLL | AHEAD | COUNT
  */
 INLINE tally store_terms(tile *t, state *s, bool noisy) {
     const block *b = t->block;
-    size_t cols = t->lone ? STRANDS : b->cols;
+    size_t cols = t->tiny ? STRANDS : b->cols;
     if (t->hopeful && t->ordinary && (is_copied(t) || b->in != b->out)) {
         s->offset = splat(HEADROOM);
         tally total = noisy ? write_marked_terms_plain(t, s) : write_terms_plain(t, s);

@@ -9,7 +9,7 @@ typedef enum shape {
     STAGED,  /* short rows, copied so that a vector holds one option of every row */
     COLUMNS, /* the same in the caller's memory: column-major, or gathered from any strides */
     ROWS,    /* packed rows of over STRANDS options: a vector holds neighbours in one row */
-    LONE     /* one packed row of at most STRANDS options, kept in registers */
+    TINY     /* one packed row of at most STRANDS options, kept in registers */
 } shape;
 
 enum {
@@ -62,7 +62,8 @@ typedef struct block {
 
 /* Its address stays inside a kernel, so the compiler can fold what is constant. */
 typedef struct tile {
-    bool lone;
+    bool lone; /* one packed row, whose state is in every lane and whose sweeps are inlined */
+    bool tiny; /* a lone row of at most STRANDS options */
     const softmax_job *job;
     block *block;
     size_t first, rows, policy_stride;
@@ -79,7 +80,7 @@ INLINE size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
 INLINE shape shape_of(const tile *t) {
     if (LANES == 1 || t->lone) {
-        return LANES == 1 ? COLUMNS : LONE;
+        return LANES == 1 ? COLUMNS : t->tiny ? TINY : ROWS;
     }
     if (t->block->shape > ROWS) {
         __builtin_unreachable();
@@ -87,7 +88,7 @@ INLINE shape shape_of(const tile *t) {
     return t->block->shape;
 }
 
-INLINE bool is_copied(const tile *t) { return shape_of(t) == STAGED || shape_of(t) == LONE; }
+INLINE bool is_copied(const tile *t) { return shape_of(t) == STAGED || shape_of(t) == TINY; }
 
 INLINE ptrdiff_t offset_of(softmax_strides strides, size_t row, size_t col) {
     return (ptrdiff_t)row * strides.row + (ptrdiff_t)col * strides.col;
@@ -103,6 +104,15 @@ INLINE void put_per_row(const tile *t, void *results, vec v) {
         *(real *)results = lane_of(&v, 0);
     } else if (results) {
         store((real *)results + t->first, 1, t->rows, v);
+    }
+}
+
+/* A constant size makes the usual copy one instruction. */
+INLINE void copy_per_row(const tile *t, void *to, const void *from, size_t size) {
+    if (t->rows == LANES) {
+        memcpy(to, from, LANES * size);
+    } else {
+        memcpy(to, from, t->rows * size);
     }
 }
 

@@ -10,6 +10,9 @@ typedef void operation(tile *t, state *s);
 /* A ROWS tile is swept several times, so it should stay in the first-level cache. */
 enum { TILE_ELEMENTS = 16384 / sizeof(real), CACHE_ELEMENTS = (1 << 20) / sizeof(real) };
 
+/* Past this, one row gains more from unrolled sweeps than from inlined ones. */
+enum { LONE_COLS = 16 * STRANDS };
+
 /* Sets the results of the bad rows to NaN or -1. */
 OUTLINE void spoil(const softmax_job *job, softmax_strides out, size_t first, unsigned bad) {
     for (; bad; bad &= bad - 1) {
@@ -63,11 +66,20 @@ INLINE softmax_status run_tile(tile *t, state *s, operation *op, const softmax_b
     return SOFTMAX_OK;
 }
 
+INLINE size_t rows_within(size_t elements, size_t cols) {
+    size_t rows = LANES;
+    while (rows > 1 && cols > elements / rows) {
+        rows /= 2;
+    }
+    return rows;
+}
+
 INLINE void start(tile *t, state *s, unsigned required, const softmax_batch *batch) {
     const softmax_job *job = t->job;
     t->block->cols = job->cols;
     t->block->in_strides = batch->in;
     t->block->out_strides = batch->out;
+    t->block->outgrows_cache = !t->lone && (double)batch->rows * (double)job->cols > CACHE_ELEMENTS;
     t->hopeful = true;
     t->writes = required & OUT || (required & ACTIONS && job->out);
     t->policy_stride = required & POLICY ? batch->policy_stride : 0;
@@ -75,10 +87,12 @@ INLINE void start(tile *t, state *s, unsigned required, const softmax_batch *bat
                  s);
 }
 
-INLINE softmax_status run_lone(unsigned required, operation *op, const softmax_job *job) {
+INLINE softmax_status run_lone(bool tiny, unsigned required, operation *op,
+                               const softmax_job *job) {
     block b;
     state s;
-    tile t = {.lone = true, .job = job, .block = &b, .rows = 1};
+    tile t = {.lone = true, .tiny = tiny, .job = job, .block = &b, .rows = 1};
+    b.shape = shape_of(&t);
     start(&t, &s, required, &ONE_ROW);
     return run_tile(&t, &s, op, &ONE_ROW);
 }
@@ -89,13 +103,10 @@ INLINE softmax_status run_tiles(unsigned required, operation *op, const softmax_
     state s;
     tile t = {.job = job, .block = &b};
     b.shape = best_shape(job, batch, rows);
-    b.outgrows_cache = (double)batch->rows * (double)job->cols > CACHE_ELEMENTS;
+
     start(&t, &s, required, batch);
 
-    size_t height = LANES;
-    while (shape_of(&t) == ROWS && height > 1 && b.cols > TILE_ELEMENTS / height) {
-        height /= 2;
-    }
+    size_t height = shape_of(&t) == ROWS ? rows_within(TILE_ELEMENTS, b.cols) : LANES;
     softmax_status status = SOFTMAX_OK;
     for (t.first = first; t.first < first + rows; t.first += t.rows) {
         t.rows = least(height, first + rows - t.first);

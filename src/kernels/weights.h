@@ -47,7 +47,7 @@ INLINE void mode(tile *t, state *s) {
     find_largest_weight(t, s);
     block *b = t->block;
     int32_t *index = t->job->index + t->first;
-    if (shape_of(t) == ROWS || shape_of(t) == LONE) {
+    if (shape_of(t) == ROWS || shape_of(t) == TINY) {
         for (size_t row = 0; row < t->rows; row++) {
             index[row] = first_equal(b->in + offset_of(b->in_strides, row, 0), b->cols,
                                      lane_of(&s->peak, row));
@@ -61,9 +61,11 @@ INLINE void mode(tile *t, state *s) {
     }
     word each[LANES];
     memcpy(each, &first, sizeof each);
-    for (size_t row = 0; row < t->rows; row++) {
-        index[row] = (int32_t)each[row];
+    int32_t narrowed[LANES];
+    for (size_t row = 0; row < LANES; row++) {
+        narrowed[row] = (int32_t)each[row];
     }
+    copy_per_row(t, index, narrowed, sizeof *index);
 }
 
 /* Scaled so that the largest is about 2^HEADROOM. */

@@ -24,11 +24,15 @@ INLINE doubles where_at_most(doubles a, doubles b, doubles yes, doubles no) {
 INLINE words selector(words from) { return from; }
 INLINE vec permute(vec v, words selected) { return OP(permutexvar)((__m512i)selected, v); }
 
-INLINE vec look_up(const real table[8], words index) {
-    vec entries =
-        BY_PRECISION(_mm512_broadcast_f32x8(_mm256_loadu_ps(table)), _mm512_loadu_pd(table));
-    return permute(entries, index);
+INLINE vec all_eight(const real table[8]) {
+    vec v = {0};
+    UNROLLED
+    for (size_t i = 0; i < LANES; i++) {
+        v[i] = table[i % 8];
+    }
+    return v;
 }
+INLINE vec look_up(const real table[8], words index) { return permute(all_eight(table), index); }
 
 INLINE vec mul_add(vec a, vec b, vec c) { return OP(fmadd)(a, b, c); }
 INLINE vec exact_mul_add(vec a, vec b, vec c) { return mul_add(a, b, c); }
@@ -65,6 +69,16 @@ INLINE void store_pieces(real *to, ptrdiff_t stride, vec v) {
     _mm_storeu_ps((float *)(to + stride), _mm512_extractf32x4_ps((__m512)v, 1));
     _mm_storeu_ps((float *)(to + 2 * stride), _mm512_extractf32x4_ps((__m512)v, 2));
     _mm_storeu_ps((float *)(to + 3 * stride), _mm512_extractf32x4_ps((__m512)v, 3));
+}
+
+/* One instruction does the scaling of the version in vector.h. */
+#define HAVE_EXP2_STEP
+INLINE vec exp2_step(const real eighths[8], vec biased, mask normal) {
+    words lanes = lane_numbers() % 8;
+    vec steps = (vec)((words)all_eight(eighths) + (lanes << (FRACTION_BITS - 3)));
+    vec step = OP(maskz_scalef)(normal, permute(steps, (words)biased), biased - POWER_BIAS);
+    __asm__("" : "+v"(step)); /* or GCC drops the mask, and slow subnormals get through */
+    return step;
 }
 
 #endif

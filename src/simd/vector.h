@@ -78,4 +78,21 @@ INLINE void exchange_lanes(vec *a, vec *b, size_t distance) {
     *a = lower_lanes;
 }
 
+/* Given power + POWER_BIAS, what to add to a number's bits to put the whole power in its exponent
+ * and the eighths below. */
+INLINE words power_field(vec biased, real cap) {
+    return bits_of(smaller(splat(POWER_BIAS + cap), biased)) << (FRACTION_BITS - 3);
+}
+
+#ifndef HAVE_EXP2_STEP
+/* 2^power in the `normal` lanes, from the table of coefficients.h, and not finite if it overflows:
+ * the cap fills the exponent field of every entry. */
+INLINE vec exp2_step(const real eighths[8], vec biased, mask normal) {
+    words field = power_field(biased, MAX_POWER + (real)1.875);
+    vec step = from_bits(bits_of(look_up(eighths, bits_of(biased))) + field);
+    /* A float's field wraps round to a subnormal often enough to slow the next multiplication. */
+    return REAL_BITS == 32 ? only(normal, step) : step;
+}
+#endif
+
 #endif

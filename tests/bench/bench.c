@@ -2,7 +2,7 @@
  *
  *   bench [OPERATION|all [BACKEND [SHAPE...]]]
  *
- * A SHAPE is ROWSxOPTIONS, with a c after it for column-major. */
+ * A SHAPE is ROWSxOPTIONS, with a c after it for column-major, or a p for a policy per row. */
 #include "dispatch.h"
 #include "problem.h"
 
@@ -85,6 +85,12 @@ static bool run_cell(size_t op, bool single, const char *shape) {
                  .d_beta = allocate(rows),
                  .d_xi = allocate(rows),
                  .index = allocate(rows)};
+    softmax_policy *policies = allocate(2 * rows);
+    for (size_t i = 0; i < rows; i++) {
+        policies[i] = p.policy;
+    }
+    p.policies = policies;
+    p.batch.policy_stride = *end == 'p';
     contender *runs[CONTENDERS] = {
         (single ? library_f32 : library_f64)[op], (single ? plain_f32 : plain_f64)[op],
         (single ? fast_math_f32 : fast_math_f64)[op], single ? copy_f32 : copy_f64};
@@ -103,7 +109,7 @@ static bool run_cell(size_t op, bool single, const char *shape) {
     printf("%-20s %-6s %11s %8.3f %8.3f %9.3f %7.3f %6.2fx%s\n", name, single ? "float" : "double",
            shape, best[0], best[1], best[2], best[3], fmin(best[1], best[2]) / best[0],
            agree ? "" : "  RESULTS DIFFER");
-    void *arrays[] = {x, actions, p.out, p.value, p.d_beta, p.d_xi, p.index};
+    void *arrays[] = {x, actions, policies, p.out, p.value, p.d_beta, p.d_xi, p.index};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
         free(arrays[i]);
     }

@@ -5,19 +5,20 @@
 #include <string.h>
 #include <time.h>
 
-#define RNG                                                                                        \
+#define POLICY_OF(p) ((p)->batch.policy_stride ? (p)->policies : &(p)->policy)
+#define DRAWS                                                                                      \
     &(softmax_rng) { softmax_prng_uniform, &p->prng }
 
 /* The arguments of each operation, given its size and its action. */
-#define compute_WITH(n, a) &p->policy, p->x, n, p->out
+#define compute_WITH(n, a) POLICY_OF(p), p->x, n, p->out
 #define irreducible_noise_WITH compute_WITH
 #define log_probs_WITH compute_WITH
 #define categorical_WITH(n, a) p->min_prob, p->max_prob, p->x, n, p->out
-#define choice_WITH(n, a) &p->policy, p->x, n, RNG, p->index
-#define log_likelihood_WITH(n, a) &p->policy, p->x, n, a, p->value, p->d_beta, p->d_xi, p->out
+#define choice_WITH(n, a) POLICY_OF(p), p->x, n, DRAWS, p->index
+#define log_likelihood_WITH(n, a) POLICY_OF(p), p->x, n, a, p->value, p->d_beta, p->d_xi, p->out
 #define logsumexp_WITH(n, a) p->policy.beta, p->x, n, p->value
 #define categorical_log_prob_WITH(n, a) p->min_prob, p->max_prob, p->x, n, a, p->value, p->out
-#define sample_WITH(n, a) p->x, n, RNG, p->index
+#define sample_WITH(n, a) p->x, n, DRAWS, p->index
 #define mode_WITH(n, a) p->x, n, p->index
 #define entropy_WITH(n, a) p->x, n, p->value
 

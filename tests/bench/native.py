@@ -28,6 +28,7 @@ class Problem(ctypes.Structure):
         *[(name, c_double) for name in ("beta", "xi", "min_prob", "max_prob")],
         *[(name, c_void_p) for name in ("x", "actions", "out", "value", "d_beta", "d_xi", "index")],
         ("prng", c_uint64 * 4),
+        ("policies", c_void_p),
     )
 
 

@@ -8,8 +8,9 @@
 /* X(name) for each operation. */
 #define EACH_OPERATION(X)                                                                          \
     X(compute)                                                                                     \
-    X(irreducible_noise) X(categorical) X(choice) X(log_probs) X(log_likelihood) X(logsumexp)      \
-        X(categorical_log_prob) X(sample) X(mode) X(entropy)
+    X(irreducible_noise)                                                                           \
+    X(categorical) X(choice) X(log_probs) X(log_likelihood) X(logsumexp) X(categorical_log_prob)   \
+        X(sample) X(mode) X(entropy)
 
 typedef struct problem {
     softmax_batch batch; /* with its strides written out; one row goes through the one-row form */
@@ -20,6 +21,7 @@ typedef struct problem {
     void *out, *value, *d_beta, *d_xi;
     int32_t *index;
     softmax_prng prng;
+    const softmax_policy *policies; /* copies of the policy, if there is a policy_stride */
 } problem;
 
 typedef void contender(problem *p);

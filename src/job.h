@@ -15,12 +15,7 @@
 #error "libsoftmax cannot use x87 arithmetic: compile it with -msse2 -mfpmath=sse"
 #endif
 
-/* Forced inlining is what makes one source into a fast loop for each shape, at a cost in size. */
-#ifdef __OPTIMIZE_SIZE__
-#define INLINE static inline __attribute__((unused))
-#else
 #define INLINE static inline __attribute__((always_inline, unused))
-#endif
 #define OUTLINE static __attribute__((noinline, unused))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 

@@ -21,8 +21,13 @@ elif simd.allowed()
   isa_args += {'neon': []}
 endif
 
-# Interleaves independent exponentials, which GCC otherwise leaves to the CPU's window.
-scheduling = cc.get_id() == 'gcc' ? ['-fno-tree-slp-vectorize', '-fschedule-insns', '-fsched-pressure', '--param=sched-pressure-algorithm=2'] : []
+# GCC should interleave independent exponentials, and leave pairs of pointers unvectorised. Clang
+# would hoist constants out of loops only to spill them, past the stack bound.
+tuning = {
+  'gcc': ['-fschedule-insns', '-fsched-pressure', '--param=sched-pressure-algorithm=2',
+          '-fno-tree-slp-vectorize'],
+  'clang': ['-mllvm', '-disable-machine-licm'],
+}.get(cc.get_id(), [])
 objects = []
 have_isas = []
 foreach isa, args : isa_args
@@ -30,7 +35,7 @@ foreach isa, args : isa_args
   # The speed and the stack bound need optimisation, even in a debug build; -O3 only adds size.
   small = isa == 'portable' and get_option('optimization') == 's'
   objects += static_library(isa, f'backends/@isa@_f32.c', f'backends/@isa@_f64.c',
-    c_args: library_args + args + (isa == 'portable' ? [] : scheduling),
+    c_args: library_args + args + (isa == 'portable' ? [] : tuning),
     include_directories: public_include,
     override_options: small ? [] : ['optimization=2'],
     gnu_symbol_visibility: 'hidden',

@@ -167,13 +167,12 @@ INLINE tally fold_some_rows(block *b, size_t count, unsigned flags, bool exact) 
     UNROLLED
     for (size_t half = LANES / 2; half > 0; half /= 2) {
         UNROLLED
-        for (size_t i = 0; i < half; i++) {
-            if (i >= count) {
-                break;
+        for (size_t i = 0; i < (LANES + 1) / 2; i++) {
+            if (i < half && i < count) {
+                tally own = saved_tally(b, i, flags, exact);
+                tally other = i + half < count ? saved_tally(b, i + half, flags, exact) : own;
+                save_tally(b, i, fold_two(own, other, half, flags, exact), flags, exact);
             }
-            tally own = saved_tally(b, i, flags, exact);
-            tally other = i + half < count ? saved_tally(b, i + half, flags, exact) : own;
-            save_tally(b, i, fold_two(own, other, half, flags, exact), flags, exact);
         }
         count = least(count, half);
     }

@@ -7,8 +7,8 @@
 #include "staging.h"
 
 enum {
-    PACKED_COLS = BY_PRECISION(48, 32),  /* the longest packed row, within one chunk */
-    PACKED_VECTORS = 6272 / sizeof(vec), /* of scratch */
+    PACKED_VECTORS = 5888 / sizeof(vec), /* of scratch, all that the stack bound leaves */
+    PACKED_COLS = BY_PRECISION(45, 32),  /* fits one chunk, and one tile in the scratch */
     COLUMN_TILES = 4
 };
 
@@ -36,8 +36,10 @@ INLINE size_t lay_out(stripe *p, vec scratch[PACKED_VECTORS]) {
     return tiles;
 }
 
-/* A pass that reads STORED terms takes a pair per row: its bounds, or the inverse of its total. */
-INLINE void use_values(state *s, pair values) { s->inverse = s->bounds = values; }
+/* A pass that reads STORED terms takes a pair per row: the bounds if it sums, else an inverse. */
+INLINE void use_values(state *s, pair values, unsigned flags) {
+    *(flags & SUM ? &s->bounds : &s->inverse) = values;
+}
 
 /* With a constant `runs`, the block dissolves into registers. */
 INLINE void sum_by_rows(const stripe *p, size_t cols, size_t runs) {
@@ -87,17 +89,20 @@ INLINE void sum_by_columns(const stripe *p, size_t cols) {
 
 OUTLINE void sum_packed(const stripe *p) {
     size_t cols = p->cols;
-    UNROLLED
-    for (size_t runs = STAGED_COLS / STRANDS + 1; runs <= PACKED_COLS / STRANDS; runs++) {
-        if (whole_runs(cols) == (runs - 1) * STRANDS) {
-            sum_by_rows(p, cols, runs);
-        }
+#define KNOWN(n)                                                                                   \
+    case n:                                                                                        \
+        sum_by_columns(p, n);                                                                      \
+        return;
+    /* clang-format off */
+    switch (cols) {
+        KNOWN(2) KNOWN(3) KNOWN(4) KNOWN(5) KNOWN(6) KNOWN(7) KNOWN(8) KNOWN(9)
+        KNOWN(10) KNOWN(11) KNOWN(12) KNOWN(13) KNOWN(14) KNOWN(15) KNOWN(16)
     }
-    UNROLLED
-    for (size_t known = 2; known <= STAGED_COLS; known++) {
-        if (cols == known) {
-            sum_by_columns(p, known);
-        }
+    /* clang-format on */
+    if (cols <= 3 * STRANDS && cols > 2 * STRANDS) {
+        sum_by_rows(p, cols, 3);
+    } else {
+        sum_by_rows(p, cols, BY_PRECISION(2, 4));
     }
 }
 
@@ -111,7 +116,8 @@ INLINE tally pass_packed(const stripe *p, state *s, body *f, unsigned flags) {
         for (const pair *values = p->values; at < end; values++) {
             pair own = *values;
             for (size_t v = 0; v < cols; v++, at += LANES) {
-                use_values(s, (pair){permute(own.high, row_of[v]), permute(own.low, row_of[v])});
+                use_values(s, (pair){permute(own.high, row_of[v]), permute(own.low, row_of[v])},
+                           flags);
                 store(to + at, 1, LANES, f(s, along(NULL, terms, at, flags)).result);
             }
         }
@@ -145,7 +151,7 @@ INLINE void visit_column(const stripe *p, state *s, body *f, unsigned flags, siz
     tally each[COLUMN_TILES];
     EACH_TILE(i) {
         if (flags & STORED) {
-            use_values(s, p->values[i]);
+            use_values(s, p->values[i], flags);
         }
         each[i] = f(s, along(in, out, i * LANES, flags));
     }
@@ -157,13 +163,13 @@ INLINE void visit_column(const stripe *p, state *s, body *f, unsigned flags, siz
 
 INLINE void sum_strand(const stripe *p, state *s, body *f, unsigned flags, size_t strand,
                        tally *totals, tally *all) {
-    size_t whole = whole_runs(p->cols), last_run = p->cols - least(p->cols, STRANDS);
+
     EACH_TILE(i) { totals[i] = empty_tally(flags); }
-    for (size_t start = 0; start <= whole && strand < p->cols; start += CHUNK) {
+    for (size_t start = 0; start < p->cols && strand < p->cols; start += CHUNK) {
         tally chunks[COLUMN_TILES];
         EACH_TILE(i) { chunks[i] = empty_tally(flags); }
-        for (size_t run = start; run < start + CHUNK && run <= whole; run += STRANDS) {
-            size_t col = (run < whole ? run : last_run) + strand;
+        for (size_t run = start; run < start + CHUNK && run < p->cols; run += STRANDS) {
+            size_t col = option_in_run(p->cols, run, strand);
             if (col >= run) {
                 visit_column(p, s, f, flags, col, chunks);
             }

@@ -2,6 +2,7 @@
 #ifndef SOFTMAX_KERNELS_TERMS_H
 #define SOFTMAX_KERNELS_TERMS_H
 
+#include "decode.h"
 #include "sweep.h"
 
 /* The power of two of a row's largest term is HEADROOM, or anything in a window. From its bottom, a

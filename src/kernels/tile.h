@@ -18,7 +18,7 @@ enum {
     SEGMENTS = 16 /* see draw.h */
 };
 
-enum { DOUBLES = sizeof(doubles) / sizeof(double), PARTS = LANES / DOUBLES };
+enum { DOUBLES = (LANES * REAL_BITS + 63) / 64, PARTS = LANES / DOUBLES };
 
 typedef union per_row {
     double of[LANES];

@@ -2,8 +2,8 @@
 #ifndef SOFTMAX_KERNELS_TRAVERSE_H
 #define SOFTMAX_KERNELS_TRAVERSE_H
 
+#include "decode.h"
 #include "staging.h"
-#include "state.h"
 
 typedef void operation(tile *t, state *s);
 

@@ -2,6 +2,10 @@
 #ifndef SOFTMAX_SIMD_AVX512_H
 #define SOFTMAX_SIMD_AVX512_H
 
+#ifdef __clang__
+#define OWN_SHUFFLE /* lane by lane, it is too much code for Clang to unroll the loops around it   \
+                     */
+#endif
 #define VECTOR_BYTES 64
 #include "lanes.h"
 
@@ -10,6 +14,10 @@
 #define OP(name) BY_PRECISION(_mm512_##name##_ps, _mm512_##name##_pd)
 #define COMPARE BY_PRECISION(_mm512_cmp_ps_mask, _mm512_cmp_pd_mask)
 typedef BY_PRECISION(__mmask16, __mmask8) mask;
+
+#ifdef OWN_SHUFFLE
+INLINE vec shuffle(vec a, vec b, words from) { return OP(permutex2var)(a, (__m512i)from, b); }
+#endif
 
 INLINE doubles widen(vec v, size_t part) {
     return BY_PRECISION(

@@ -30,18 +30,20 @@ INLINE vec to_real(words small) {
                         (vec)(small + (words)splat(ROUNDER)) - ROUNDER);
 }
 
+#ifdef OWN_SHUFFLE
+INLINE vec shuffle(vec a, vec b, words from);
+#elif defined(__clang__)
 INLINE vec shuffle(vec a, vec b, words from) {
-#ifdef __clang__
     vec result = a;
     UNROLLED
     for (size_t i = 0; i < LANES; i++) {
         result[i] = from[i] & LANES ? b[from[i] % LANES] : a[from[i] % LANES];
     }
     return result;
-#else
-    return __builtin_shuffle(a, b, from);
-#endif
 }
+#else
+INLINE vec shuffle(vec a, vec b, words from) { return __builtin_shuffle(a, b, from); }
+#endif
 
 INLINE doubles swap_doubles(doubles v, size_t distance) {
     word lanes_apart = (word)(distance * 64 / REAL_BITS);

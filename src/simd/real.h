@@ -33,7 +33,14 @@ enum {
 /* Likewise to a multiple of 1/8. */
 #define POWER_BIAS (ROUNDER / 8)
 
-#define UNROLLED _Pragma("GCC unroll 16")
+/* For a loop whose length is a constant once it is inlined. */
+#if defined(__OPTIMIZE_SIZE__)
+#define UNROLLED
+#elif defined(__clang__)
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define UNROLLED _Pragma("GCC unroll 32")
+#endif
 
 /* 2^power, for a power from MIN_POWER to MAX_POWER. */
 INLINE real two_to(int power) {

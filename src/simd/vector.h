@@ -28,7 +28,7 @@ INLINE vec only(mask m, vec v) { return where(m, v, zeros()); }
 INLINE words one_if(mask m) { return bits_of(only(m, from_bits(splat_word(1)))); }
 INLINE real lane_of(const vec *v, size_t lane) { return ((const real *)v)[lane]; }
 
-OUTLINE vec gather(const real *from, ptrdiff_t step, size_t count) {
+INLINE vec gather(const real *from, ptrdiff_t step, size_t count) {
     vec v = zeros();
     for (size_t i = 0; i < count; i++) {
         v = where(equal_words(lane_numbers(), splat_word((word)i)),
@@ -37,7 +37,7 @@ OUTLINE vec gather(const real *from, ptrdiff_t step, size_t count) {
     return v;
 }
 
-OUTLINE void scatter(real *to, ptrdiff_t step, size_t count, vec v) {
+INLINE void scatter(real *to, ptrdiff_t step, size_t count, vec v) {
     for (size_t i = 0; i < count; i++) {
         to[(ptrdiff_t)i * step] = lane_of(&v, i);
     }

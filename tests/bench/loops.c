@@ -117,7 +117,7 @@ LOOP void categorical_log_prob(problem *p, row r) {
         total += c;
         free += c == s ? s : 0;
     }
-    real own = clamp(&bounds, OUT(a)), passes = own == OUT(a);
+    real own = clamp(&bounds, OUT(a)), passes = own == OUT(a) ? 1 : 0;
     EACH_OPTION(j) {
         OUT(j) *= (free - (clamp(&bounds, OUT(j)) == OUT(j) ? (real)1 : 0)) / total - passes;
     }

@@ -6,11 +6,11 @@
 #include <softmax.h>
 
 /* X(name) for each operation. */
-#define EACH_OPERATION(X)                                                                          \
-    X(compute)                                                                                     \
-    X(irreducible_noise)                                                                           \
-    X(categorical) X(choice) X(log_probs) X(log_likelihood) X(logsumexp) X(categorical_log_prob)   \
-        X(sample) X(mode) X(entropy)
+/* clang-format off */
+#define EACH_OPERATION(X) \
+    X(compute) X(irreducible_noise) X(categorical) X(choice) X(log_probs) X(log_likelihood) \
+    X(logsumexp) X(categorical_log_prob) X(sample) X(mode) X(entropy)
+/* clang-format on */
 
 typedef struct problem {
     softmax_batch batch; /* with its strides written out; one row goes through the one-row form */

@@ -34,10 +34,10 @@ INLINE words sweep_staged(block *b, const state *s, body *f, unsigned flags) {
 
 /* One strand's part of the chunk from option `start`. */
 INLINE tally column_chunk(const block *b, const state *s, body *f, unsigned flags, size_t start,
-                          size_t strand, bool whole_vectors) {
+                          size_t strand, bool neighbours) {
 
-    if (LANES > 1 && flags & UNROLL && whole_vectors && start + CHUNK <= b->cols) {
-        spot at = in_whole_vectors(across(b, start + strand, flags));
+    if (LANES > 1 && flags & UNROLL && neighbours && start + CHUNK <= b->cols) {
+        spot at = in_one_piece(across(b, start + strand, flags));
         return visit_four(s, f, at, STRANDS, b->in_strides.col, b->out_strides.col);
     }
     tally chunk = empty_tally(flags);
@@ -52,11 +52,10 @@ INLINE tally column_chunk(const block *b, const state *s, body *f, unsigned flag
 
 INLINE words sweep_columns(block *b, const state *s, body *f, unsigned flags) {
     tally all = empty_tally(flags);
-    bool whole_vectors =
-        b->rows == LANES && b->in_strides.row == 1 && (!b->out || b->out_strides.row == 1);
+    bool neighbours = b->in_strides.row == 1 && (!b->out || b->out_strides.row == 1);
     for (size_t start = 0; start < b->cols; start += CHUNK) {
         for (size_t strand = 0; strand < least(b->cols, STRANDS); strand++) {
-            tally total = column_chunk(b, s, f, storing(b, flags), start, strand, whole_vectors);
+            tally total = column_chunk(b, s, f, storing(b, flags), start, strand, neighbours);
             all = add_tallies(all, total, flags);
             if (start) {
                 tally before = saved_tally(b, strand, sums_of(flags), true);

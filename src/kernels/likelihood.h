@@ -105,7 +105,7 @@ INLINE void scale_leads(const tile *t, state *s, trials given) {
     s->chosen = given.chosen * s->lead_scale;
     mask bounded = below(magnitude(s->peak - given.chosen), splat((real)0x1p40)) &
                    at_most(splat((real)0.5), s->shrink);
-    if (RARELY(rows_in(t, negated(bounded)))) {
+    if (RARELY(t->job->d_beta && rows_in(t, negated(bounded)))) {
         t->block->keeps_terms = false;
         mask fits = below(magnitude(sum_with_moment(t, s).extra), splat(INFINITY));
         s->lead_scale = where(fits, s->lead_scale, splat(two_to(-HEADROOM - 34)));
@@ -117,9 +117,7 @@ INLINE void log_likelihood(tile *t, state *s) {
     const softmax_job *job = t->job;
     trials given = read_actions(t, s);
     vec offered = find_peak(t, s, t->noisy || job->d_xi);
-    if (job->d_beta) {
-        scale_leads(t, s, given);
-    }
+    scale_leads(t, s, given);
     t->block->keeps_terms = t->writes;
     tally sums = job->d_beta ? sum_with_moment(t, s) : sum_but_peak(t, s);
     partition z = with_ties(sums, peak_term(t, s));

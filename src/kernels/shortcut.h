@@ -82,7 +82,7 @@ INLINE softmax_status with_shortcut(softmax_operation op, stripe_kernel *packed,
     stripe_kernel *stripes = NULL;
     bool shared =
         op == CATEGORICAL ? !needs_boost(job) : !batch->policy_stride && is_ordinary(*job->policy);
-    if (LANES > 1 && rows >= 2 * LANES && cols > 1 && shared) {
+    if (cols > 1 && LANES > 1 && rows >= 2 * LANES && shared) {
         if (cols <= PACKED_COLS && is_packed(batch->in, cols) && is_packed(batch->out, cols)) {
             stripes = packed;
         } else if (job->x != job->out && batch->in.row == 1 && batch->out.row == 1) {

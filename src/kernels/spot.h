@@ -7,12 +7,12 @@
 
 typedef struct spot {
     words column; /* of each lane */
+    unsigned flags;
     const real *in;
     real *out;
     ptrdiff_t in_at, out_at;     /* of the first lane */
     ptrdiff_t in_step, out_step; /* between lanes */
     size_t count;                /* of lanes that exist in memory */
-    unsigned flags;
 } spot;
 
 /* What an operation does with one vector of options. */
@@ -30,7 +30,7 @@ INLINE void put(spot at, vec v) {
 /* LANES neighbouring options from `col`. */
 INLINE spot along(const real *in, real *out, size_t col, unsigned flags) {
     ptrdiff_t at = (ptrdiff_t)col;
-    return (spot){lane_numbers() + (word)col, in, out, at, at, 1, 1, LANES, flags};
+    return (spot){lane_numbers() + (word)col, flags, in, out, at, at, 1, 1, LANES};
 }
 
 /* One option of every row. */
@@ -45,10 +45,9 @@ INLINE spot across(const block *b, size_t col, unsigned flags) {
     return at;
 }
 
-/* For a full tile of neighbouring rows. */
-INLINE spot in_whole_vectors(spot at) {
+/* For neighbouring rows, so that the compiler drops the gather. */
+INLINE spot in_one_piece(spot at) {
     at.in_step = at.out_step = 1;
-    at.count = LANES;
     return at;
 }
 

@@ -89,7 +89,7 @@ INLINE void move_staged(block *b, bool inward) {
         }
     } else if (b->rows == LANES && strides.row == 1) {
         for (size_t col = 0; col < b->cols; col++) {
-            move_vector(b, in_whole_vectors(across(b, col, STORE)), col, inward);
+            move_vector(b, in_one_piece(across(b, col, STORE)), col, inward);
         }
     } else {
         move_columns(b, inward);

@@ -46,7 +46,7 @@ INLINE softmax_status run_tile(tile *t, state *s, operation *op, const softmax_b
     b->rows = t->rows;
     b->in = (const real *)t->job->x + offset_of(batch->in, t->first, 0);
     b->out = t->writes ? (real *)t->job->out + offset_of(batch->out, t->first, 0) : NULL;
-    if (RARELY(shape_of(t) == ROWS && batch->in.col != 1)) {
+    if (RARELY(t->writes && shape_of(t) == ROWS && batch->in.col != 1)) {
         b->in_strides = batch->in;
         pack_rows(b);
     }

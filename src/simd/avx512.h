@@ -85,7 +85,9 @@ INLINE vec exp2_step(const real eighths[8], vec biased, mask normal) {
     words lanes = lane_numbers() % 8;
     vec steps = (vec)((words)all_eight(eighths) + (lanes << (FRACTION_BITS - 3)));
     vec step = OP(maskz_scalef)(normal, permute(steps, (words)biased), biased - POWER_BIAS);
+#ifdef __AVX512F__
     __asm__("" : "+v"(step)); /* or GCC drops the mask, and slow subnormals get through */
+#endif
     return step;
 }
 

@@ -3,10 +3,11 @@ cmocka = dependency('cmocka')
 # Instrumented code has larger frames than the stack bound is about.
 instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
 
-suite = executable('suite',
-  'main.c', 'check.c', 'example.c', reference,
+suite_sources = reference + files('main.c', 'check.c', 'example.c',
   'policy.c', 'categorical.c', 'draws.c', 'weights.c', 'logarithms.c', 'gradients.c',
   'arguments.c', 'bad_rows.c', 'shapes.c', 'properties.c', 'executors.c', 'embedding.c',
+)
+suite = executable('suite', suite_sources,
   c_args: instrumented ? ['-DINSTRUMENTED'] : [],
   dependencies: [harness_dep, cmocka],
 )
@@ -15,6 +16,23 @@ foreach backend, _ : isa_args
     test(f'@backend@ @precision@', suite, args: [backend, precision], suite: 'unit', timeout: 1200)
   endforeach
 endforeach
+
+# For a CPU without AVX-512. These objects take the place of the archives' own.
+if 'avx512' in isa_args and cc.has_header('simde/x86/avx512.h')
+  executable('emulated_suite', suite_sources, '../harness/backends.c',
+    objects: static_library('emulated_avx512',
+      '../../src/backends/avx512_f32.c', '../../src/backends/avx512_f64.c',
+      c_args: isa_args['avx2'] + [
+        '-Wno-psabi', '-O1', '-include', meson.current_source_dir() / 'avx512_emulation.h',
+      ],
+      dependencies: softmax_objects_dep.partial_dependency(compile_args: true, includes: true),
+      build_by_default: false,
+    ).extract_all_objects(recursive: false),
+    c_args: ['-DINSTRUMENTED', '-DEMULATED=true'],
+    dependencies: [harness_dep, cmocka],
+    build_by_default: false,
+  )
+endif
 
 test('library',
   executable('library', 'library.c',

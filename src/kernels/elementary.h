@@ -55,7 +55,7 @@ INLINE mask is_normal_power(vec biased) { return not_below(biased, splat(POWER_B
 
 /* v 2^power, for a whole power that is capped at MAX_POWER. It is 0 for one under MIN_POWER. */
 INLINE vec scaled(vec v, vec power) {
-    vec factor = from_bits(bits_of(splat(1)) + power_field(power + POWER_BIAS, MAX_POWER));
+    vec factor = from_bits(bits_of(splat(1)) + power_field(power + POWER_BIAS));
     return only(is_normal_power(power + POWER_BIAS), v * factor);
 }
 
@@ -71,8 +71,10 @@ INLINE vec exp2_fraction(exponent e) {
         e.remainder);
 }
 
-/* 2^e, or 0 under 2^MIN_POWER. An overflow is never finite, whatever the polynomial gives far
- * outside its domain. */
+/* 2^e, or 0 under 2^MIN_POWER. An overflow is huge or not finite even where the remainder is far
+ * outside its domain: before the polynomial nears its root, step times remainder is infinite.
+ * From 2^(MIN_POWER + 16), the error with FMA is at most EXPF in float (every input) and
+ * EXPD in double (sampled); see tests/accuracy/elementary.c. */
 INLINE vec exp2_of(exponent e) {
     mask normal = is_normal_power(e.biased);
     return only(normal, times_exp2(exp2_step(EXP2_EIGHTHS, e.biased, normal), e.remainder));

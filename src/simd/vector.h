@@ -79,17 +79,15 @@ INLINE void exchange_lanes(vec *a, vec *b, size_t distance) {
 }
 
 /* Given power + POWER_BIAS, what to add to a number's bits to put the whole power in its exponent
- * and the eighths below. */
-INLINE words power_field(vec biased, real cap) {
-    return bits_of(smaller(splat(POWER_BIAS + cap), biased)) << (FRACTION_BITS - 3);
+ * and the eighths below. The power is capped at MAX_POWER. */
+INLINE words power_field(vec biased) {
+    return bits_of(smaller(splat(POWER_BIAS + MAX_POWER), biased)) << (FRACTION_BITS - 3);
 }
 
 #ifndef HAVE_EXP2_STEP
-/* 2^power in the `normal` lanes, from the table of coefficients.h, and not finite if it overflows:
- * the cap fills the exponent field of every entry. */
+/* 2^power in the `normal` lanes, from the table of coefficients.h; past MAX_POWER, huge. */
 INLINE vec exp2_step(const real eighths[8], vec biased, mask normal) {
-    words field = power_field(biased, MAX_POWER + (real)1.875);
-    vec step = from_bits(bits_of(look_up(eighths, bits_of(biased))) + field);
+    vec step = from_bits(bits_of(look_up(eighths, bits_of(biased))) + power_field(biased));
     /* A float's field wraps round to a subnormal often enough to slow the next multiplication. */
     return REAL_BITS == 32 ? only(normal, step) : step;
 }

@@ -46,14 +46,56 @@ static void huge_beta_gives_the_limit_with_ties_shared(void) {
     EXPECT(COMPUTE, .beta = 1e308, .x = LIST(0, -FLT_TRUE_MIN, -0.0), .each = LIST(0.5, 0, 0.5));
 }
 
-/* Far beyond its domain the exponential's polynomial has a root, which could hide the overflow. */
+/* The exponential's power must not wrap round, nor its polynomial hide the overflow. */
 static void huge_score_takes_everything(void) {
-    double start = in_f32 ? 0x1p25 : 0x1p54;
-    problem p = new_problem(COMPUTE, in_f32, 20000, 2);
+    problem p = new_problem(COMPUTE, in_f32, 5000, 2);
     for (size_t i = 0; i < p.rows; i++) {
-        p.x[2 * i] = start * pow(64, (double)i / (double)p.rows);
+        p.x[2 * i] = pow(2, 6 + 54 * (double)i / (double)p.rows);
     }
     check(&p, (form){.calls = ROW_FORM});
+    free_problem(&p);
+}
+
+/* Unshifted, the exponential loses accuracy and then fails, somewhere past the threshold. */
+static void common_offset_of_every_size(void) {
+    problem p = new_problem(COMPUTE, in_f32, 3000, 2);
+    p.policy->beta = 3.7;
+    for (size_t i = 0; i < p.rows; i++) {
+        p.x[2 * i] = (i % 2 ? -1 : 1) * pow(2, 5 + 45 * (double)i / (double)p.rows);
+        p.x[2 * i + 1] = p.x[2 * i] - 1 - (double)(i % 7) / 8;
+    }
+    check_every_path(&p);
+    free_problem(&p);
+}
+
+/* The policy's share is under the smallest normal number, and still shows beside the noise. */
+static void underflowing_share_adds_to_tiny_noise(void) {
+    problem p = new_problem(IRREDUCIBLE_NOISE, in_f32, 3000, 2);
+    p.policy->xi = 4096 * (in_f32 ? FLT_MIN : DBL_MIN);
+    for (size_t i = 0; i < p.rows; i++) {
+        p.x[2 * i] = -(double)i / 8;
+        p.x[2 * i + 1] = p.x[2 * i] + log(in_f32 ? FLT_MIN : DBL_MIN) - (double)(i % 5);
+    }
+    check_every_path(&p);
+    free_problem(&p);
+}
+
+/* Each small term is just under half an ULP of the first, and they meet it one at a time: along its
+ * strand, and at every level of the fold. Losing them all would cost about 7 ULP in float and 6 in
+ * double. */
+static void sum_loses_at_most_five_roundings(void) {
+    const size_t strands = in_f32 ? 16 : 8;
+    const double half_ulp = (in_f32 ? FLT_EPSILON : DBL_EPSILON) / 2;
+    problem p = new_problem(COMPUTE, in_f32, 1, 4 * strands);
+    double small_terms = 0;
+    for (size_t j = 1; j < p.cols; j++) {
+        bool meets_alone = j % strands == 0 || (j < strands && (j & (j - 1)) == 0);
+        p.x[j] = meets_alone ? log(0.99 * half_ulp) : -INFINITY;
+        small_terms += meets_alone;
+    }
+    answer got = checked(&p, (form){0});
+    assert_true(fabs((1 - got.out[EACH][0]) / half_ulp - 0.99 * small_terms) <= 5);
+    free_answer(&got);
     free_problem(&p);
 }
 
@@ -116,6 +158,9 @@ const test policy_tests[] = {
     ONCE(terms_would_leave_the_range_of_float),
     ONCE(huge_beta_gives_the_limit_with_ties_shared),
     ONCE(huge_score_takes_everything),
+    ONCE(common_offset_of_every_size),
+    ONCE(underflowing_share_adds_to_tiny_noise),
+    ONCE(sum_loses_at_most_five_roundings),
     ONCE(zero_beta_is_uniform),
     ONCE(gap_to_the_maximum_would_overflow),
     ONCE(beta_is_beyond_the_range_of_float),

@@ -73,8 +73,9 @@ INLINE vec exp2_fraction(exponent e) {
 
 /* 2^e, or 0 under 2^MIN_POWER. An overflow is huge or not finite even where the remainder is far
  * outside its domain: before the polynomial nears its root, step times remainder is infinite.
- * From 2^(MIN_POWER + 16), the error with FMA is at most EXPF in float (every input) and
- * EXPD in double (sampled); see tests/accuracy/elementary.c. */
+ *
+ * Worst error of exp(x) with FMA, from 2^(MIN_POWER + 16), by tests/accuracy/elementary.c:
+ * 1.19 ULP at -0x1.96b4dcp+1 (every float), 1.04 ULP at -0x1.1ec50ce27a38bp+9 (sampled doubles). */
 INLINE vec exp2_of(exponent e) {
     mask normal = is_normal_power(e.biased);
     return only(normal, times_exp2(exp2_step(EXP2_EIGHTHS, e.biased, normal), e.remainder));
@@ -111,7 +112,8 @@ INLINE unbounded normalised(vec v) {
     return (unbounded){from_bits(fraction + start), to_real(moved >> FRACTION_BITS) - MAX_POWER};
 }
 
-/* Finite, though meaningless, where the fraction is 0 or subnormal. */
+/* Finite, though meaningless, where the fraction is 0 or subnormal. Worst error with FMA: 0.95 ULP
+ * at 0x1.486302p-1 (every normal float), 1.25 ULP at 0x1.927d6940d4199p+0 (sampled doubles). */
 INLINE vec logarithm(unbounded v) {
     unbounded parts = normalised(v.fraction);
     return log_near_one(parts.fraction - 1, parts.power + v.power);

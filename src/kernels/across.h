@@ -35,7 +35,6 @@ INLINE words sweep_staged(block *b, const state *s, body *f, unsigned flags) {
 /* One strand's part of the chunk from option `start`. */
 INLINE tally column_chunk(const block *b, const state *s, body *f, unsigned flags, size_t start,
                           size_t strand, bool neighbours) {
-
     if (LANES > 1 && flags & UNROLL && neighbours && start + CHUNK <= b->cols) {
         spot at = in_one_piece(across(b, start + strand, flags));
         return visit_four(s, f, at, STRANDS, b->in_strides.col, b->out_strides.col);

@@ -19,19 +19,19 @@ typedef struct stripe {
     ptrdiff_t in_stride, out_stride; /* between columns */
     pair *values;                    /* for each tile; a pass leaves its sums in `high` */
     vec *terms;                      /* of packed rows, in row-major order */
-    words *row_of;                   /* selects the row of each term of a tile */
+    vec *row_of;                     /* in its bits, selects the row of each term of a tile */
 } stripe;
 
 /* Divides the scratch of packed rows, and returns how many tiles it holds. */
 INLINE size_t lay_out(stripe *p, vec scratch[PACKED_VECTORS]) {
     unsigned cols = (unsigned)p->cols, tiles = (PACKED_VECTORS - cols) / (cols + 2);
-    p->row_of = (words *)scratch;
+    p->row_of = scratch;
     p->terms = scratch + cols;
     p->values = (pair *)(p->terms + tiles * cols);
     word step = (1U << 20) / cols + 1; /* e / cols is e * step >> 20 */
     words scaled_rows = lane_numbers() * step;
     for (size_t v = 0; v < cols; v++, scaled_rows += step * LANES) {
-        p->row_of[v] = selector(scaled_rows >> 20);
+        p->row_of[v] = from_bits(selector(scaled_rows >> 20));
     }
     return tiles;
 }
@@ -112,12 +112,12 @@ INLINE tally pass_packed(const stripe *p, state *s, body *f, unsigned flags) {
     size_t at = 0, cols = p->cols, end = p->tiles * cols * LANES;
     tally all = empty_tally(flags);
     if (flags & STORED) {
-        const words *row_of = p->row_of;
+        const vec *row_of = p->row_of;
         for (const pair *values = p->values; at < end; values++) {
             pair own = *values;
             for (size_t v = 0; v < cols; v++, at += LANES) {
-                use_values(s, (pair){permute(own.high, row_of[v]), permute(own.low, row_of[v])},
-                           flags);
+                words rows = bits_of(row_of[v]);
+                use_values(s, (pair){permute(own.high, rows), permute(own.low, rows)}, flags);
                 store(to + at, 1, LANES, f(s, along(NULL, terms, at, flags)).result);
             }
         }
@@ -163,7 +163,6 @@ INLINE void visit_column(const stripe *p, state *s, body *f, unsigned flags, siz
 
 INLINE void sum_strand(const stripe *p, state *s, body *f, unsigned flags, size_t strand,
                        tally *totals, tally *all) {
-
     EACH_TILE(i) { totals[i] = empty_tally(flags); }
     for (size_t start = 0; start < p->cols && strand < p->cols; start += CHUNK) {
         tally chunks[COLUMN_TILES];

@@ -13,7 +13,7 @@ typedef enum shape {
 } shape;
 
 enum {
-    STRANDS = 64 / sizeof(real), /* see sweep.h */
+    STRANDS = 64 / sizeof(real), /* see fold.h */
     STAGED_COLS = 16,
     SEGMENTS = 16 /* see draw.h */
 };
@@ -32,7 +32,7 @@ typedef struct search {
     size_t length, segments;
 } search;
 
-/* Where a tile lies, and 4 KiB of scratch. Arrays share space where no shape uses both. */
+/* Where a tile lies, and up to 4 KiB of scratch. Arrays share space where no shape uses both. */
 typedef struct block {
     shape shape;
     size_t rows, cols;

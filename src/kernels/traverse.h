@@ -103,7 +103,6 @@ INLINE softmax_status run_tiles(unsigned required, operation *op, const softmax_
     state s;
     tile t = {.job = job, .block = &b};
     b.shape = best_shape(job, batch, rows);
-
     start(&t, &s, required, batch);
 
     size_t height = shape_of(&t) == ROWS ? rows_within(TILE_ELEMENTS, b.cols) : LANES;

@@ -2,9 +2,9 @@
 #ifndef SOFTMAX_SIMD_AVX512_H
 #define SOFTMAX_SIMD_AVX512_H
 
+/* Lane by lane, a shuffle is too much code for Clang to unroll the loops around it. */
 #ifdef __clang__
-#define OWN_SHUFFLE /* lane by lane, it is too much code for Clang to unroll the loops around it   \
-                     */
+#define OWN_SHUFFLE
 #endif
 #define VECTOR_BYTES 64
 #include "lanes.h"

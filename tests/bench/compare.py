@@ -43,7 +43,9 @@ def call_overhead(make, cell):
 def drawing_seconds(rows):
     """The peers are handed the library's uniforms, so they owe the time of NumPy's fastest."""
     rng, out = np.random.Generator(np.random.SFC64(1)), np.empty(65536)
-    return min(Called(lambda: rng.random(out=out), 1).seconds(1) for _ in range(20)) * rows / len(out)
+    return (
+        min(Called(lambda: rng.random(out=out), 1).seconds(1) for _ in range(20)) * rows / len(out)
+    )
 
 
 def contenders(cell, data, peers):

@@ -3,7 +3,8 @@
  *   bench [OPERATION|all [BACKEND [SHAPE...]]]
  *
  * A SHAPE is ROWSxOPTIONS, with a c after it for column-major, or a p for a policy per row. */
-#include "dispatch.h"
+#include "../harness/backends.h"
+#include "job.h"
 #include "problem.h"
 
 #include <stdio.h>
@@ -114,16 +115,6 @@ static bool run_cell(size_t op, bool single, const char *shape) {
         free(arrays[i]);
     }
     return agree;
-}
-
-static bool select_backend(const char *name) {
-    for (size_t i = 0; i < softmax_isa_count; i++) {
-        if (!strcmp(name, softmax_isas[i].name) && softmax_isas[i].supported()) {
-            softmax_cached_isa = &softmax_isas[i];
-            return true;
-        }
-    }
-    return false;
 }
 
 int main(int argc, char **argv) {

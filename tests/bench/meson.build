@@ -16,7 +16,7 @@ endforeach
 openmp = dependency('openmp', required: false, disabler: true)
 bench = executable('bench', 'bench.c', 'library.c',
   link_with: loops,
-  dependencies: [softmax_objects_dep, openmp],
+  dependencies: [harness_dep, openmp],
   build_by_default: false,
 )
 benchmark('loops', bench, timeout: 900, verbose: true)

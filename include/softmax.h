@@ -70,13 +70,26 @@ typedef enum softmax_status {
     SOFTMAX_BAD_WEIGHT = 11,       /* a weight is negative, NaN or infinite */
     SOFTMAX_ZERO_WEIGHTS = 12,     /* every weight is 0 */
     SOFTMAX_BAD_ACTION = 13,       /* the action or category is n or more */
-    SOFTMAX_BAD_UNIFORM = 14       /* the generator returned a value outside [0, 1] */
+    SOFTMAX_BAD_UNIFORM = 14,      /* the generator returned a value outside [0, 1] */
+    SOFTMAX_BAD_GRADIENT = 15,     /* d_probs, or a weight of evaluate, is NaN or infinite */
+    /* A bad argument. */
+    SOFTMAX_BAD_CUT = 16 /* top_p is outside (0, 1], or min_p outside [0, 1] */
 } softmax_status;
 
 typedef struct softmax_policy {
     double beta; /* inverse temperature, any finite value: 0 is uniform, negative prefers small x */
     double xi;   /* irreducible noise (lapse rate), in [0, 1] */
 } softmax_policy;
+
+/* Which options survive truncation. Those on offer are ranked by score, the likeliest first and the
+ * lower index first among equals; then the three limits apply in order. The leader always survives,
+ * and xi plays no part. {.top_p = 1} cuts nothing. */
+typedef struct softmax_cut {
+    size_t top_k;    /* keep this many, ties or not; 0: no limit */
+    double top_p;    /* of those, the fewest whose share reaches this, in (0, 1]; 1: no limit */
+    double min_p;    /* of those, the ones this likely beside the leader, in [0, 1]; 0: no limit */
+    int before_beta; /* 0: measure at the policy's beta; otherwise at beta = 1 */
+} softmax_cut;
 
 /* A source of uniforms in [0, 1]. It is called exactly once per row, bad rows included, in row
  * order, on the calling thread. */
@@ -103,8 +116,8 @@ typedef struct softmax_strides {
  * and results with one value per row, are packed arrays of `rows`. */
 typedef struct softmax_batch {
     size_t rows, cols;
-    softmax_strides in;               /* of the scores or weights */
-    softmax_strides out;              /* of a result with one value per option */
+    softmax_strides in;               /* of each input with one value per option */
+    softmax_strides out;              /* of each result with one value per option */
     size_t policy_stride;             /* 0: one policy for all rows; 1: an array with one per row */
     const softmax_executor *executor; /* NULL: the calling thread */
 } softmax_batch;
@@ -252,6 +265,109 @@ SOFTMAX_API softmax_status softmax_categorical_log_prob_batch_f32(double min_pro
                                                                   const softmax_batch *batch,
                                                                   const int32_t *category,
                                                                   float *value, float *d_logits);
+
+/* Lists the options that survive the cut, by rank. ids and log_probs are packed, with
+ * min(top_k, n) entries a row, or n if top_k is 0; those past the row's count are unspecified.
+ * log_probs may be NULL. It gets what softmax_log_probs gives those options on the uncut row. A bad
+ * row has a count of -1. batch->out is not used. */
+SOFTMAX_API softmax_status softmax_top(const softmax_policy *policy, const softmax_cut *cut,
+                                       const double *x, size_t n, int32_t *count, int32_t *ids,
+                                       double *log_probs);
+SOFTMAX_API softmax_status softmax_top_f32(const softmax_policy *policy, const softmax_cut *cut,
+                                           const float *x, size_t n, int32_t *count, int32_t *ids,
+                                           float *log_probs);
+SOFTMAX_API softmax_status softmax_top_batch(const softmax_policy *policy, const softmax_cut *cut,
+                                             const double *x, const softmax_batch *batch,
+                                             int32_t *count, int32_t *ids, double *log_probs);
+SOFTMAX_API softmax_status softmax_top_batch_f32(const softmax_policy *policy,
+                                                 const softmax_cut *cut, const float *x,
+                                                 const softmax_batch *batch, int32_t *count,
+                                                 int32_t *ids, float *log_probs);
+
+/* Draws as softmax_choice would with -INFINITY in place of each option that is cut. */
+SOFTMAX_API softmax_status softmax_top_choice(const softmax_policy *policy, const softmax_cut *cut,
+                                              const double *x, size_t n, const softmax_rng *rng,
+                                              int32_t *action);
+SOFTMAX_API softmax_status softmax_top_choice_f32(const softmax_policy *policy,
+                                                  const softmax_cut *cut, const float *x, size_t n,
+                                                  const softmax_rng *rng, int32_t *action);
+SOFTMAX_API softmax_status softmax_top_choice_batch(const softmax_policy *policy,
+                                                    const softmax_cut *cut, const double *x,
+                                                    const softmax_batch *batch,
+                                                    const softmax_rng *rng, int32_t *action);
+SOFTMAX_API softmax_status softmax_top_choice_batch_f32(const softmax_policy *policy,
+                                                        const softmax_cut *cut, const float *x,
+                                                        const softmax_batch *batch,
+                                                        const softmax_rng *rng, int32_t *action);
+
+/* The action that softmax_choice draws, its log p, and the entropy of p. Either of the last two
+ * pointers may be NULL. */
+SOFTMAX_API softmax_status softmax_act(const softmax_policy *policy, const double *x, size_t n,
+                                       const softmax_rng *rng, int32_t *action, double *log_prob,
+                                       double *entropy);
+SOFTMAX_API softmax_status softmax_act_f32(const softmax_policy *policy, const float *x, size_t n,
+                                           const softmax_rng *rng, int32_t *action, float *log_prob,
+                                           float *entropy);
+SOFTMAX_API softmax_status softmax_act_batch(const softmax_policy *policy, const double *x,
+                                             const softmax_batch *batch, const softmax_rng *rng,
+                                             int32_t *action, double *log_prob, double *entropy);
+SOFTMAX_API softmax_status softmax_act_batch_f32(const softmax_policy *policy, const float *x,
+                                                 const softmax_batch *batch, const softmax_rng *rng,
+                                                 int32_t *action, float *log_prob, float *entropy);
+
+/* log p[action] and the entropy of p, in the same bits as softmax_act, and the derivative by each
+ * score of log_prob_weight * log_prob + entropy_weight * entropy. Any result pointer may be NULL,
+ * and in a batch a NULL array of weights stands for zeros. A negative action is a missed row: its
+ * scores and weights are ignored and its results are 0. An action that is not on offer has a log p
+ * of -INFINITY and adds nothing to d_x. */
+SOFTMAX_API softmax_status softmax_evaluate(const softmax_policy *policy, const double *x, size_t n,
+                                            int32_t action, double log_prob_weight,
+                                            double entropy_weight, double *log_prob,
+                                            double *entropy, double *d_x);
+SOFTMAX_API softmax_status softmax_evaluate_f32(const softmax_policy *policy, const float *x,
+                                                size_t n, int32_t action, float log_prob_weight,
+                                                float entropy_weight, float *log_prob,
+                                                float *entropy, float *d_x);
+SOFTMAX_API softmax_status softmax_evaluate_batch(const softmax_policy *policy, const double *x,
+                                                  const softmax_batch *batch, const int32_t *action,
+                                                  const double *log_prob_weight,
+                                                  const double *entropy_weight, double *log_prob,
+                                                  double *entropy, double *d_x);
+SOFTMAX_API softmax_status softmax_evaluate_batch_f32(const softmax_policy *policy, const float *x,
+                                                      const softmax_batch *batch,
+                                                      const int32_t *action,
+                                                      const float *log_prob_weight,
+                                                      const float *entropy_weight, float *log_prob,
+                                                      float *entropy, float *d_x);
+
+/* The backward pass of softmax_compute: d_x[j] = beta s[j] (g[j] - sum_k s[k] g[k]), with s = probs
+ * and g = d_probs. Each s[j] is finite and non-negative. Where it is 0, so is d_x[j], and g[j] is
+ * ignored. d_x may be either input. */
+SOFTMAX_API softmax_status softmax_backward(double beta, const double *probs, const double *d_probs,
+                                            size_t n, double *d_x);
+SOFTMAX_API softmax_status softmax_backward_f32(double beta, const float *probs,
+                                                const float *d_probs, size_t n, float *d_x);
+SOFTMAX_API softmax_status softmax_backward_batch(double beta, const double *probs,
+                                                  const double *d_probs, const softmax_batch *batch,
+                                                  double *d_x);
+SOFTMAX_API softmax_status softmax_backward_batch_f32(double beta, const float *probs,
+                                                      const float *d_probs,
+                                                      const softmax_batch *batch, float *d_x);
+
+/* The divergence sum_j s[j] log(s[j] / t[j]) of the policies s of x and t of y, and its derivatives
+ * unless their pointers are NULL; each may be either input. It is never negative, and 0 for equal
+ * rows. An option masked in x adds 0; one masked in y alone gives INFINITY and zero gradients. The
+ * value is within 16 ULP of sum_j s[j] (|log s[j]| + |log t[j]|). */
+SOFTMAX_API softmax_status softmax_kl(double beta, const double *x, const double *y, size_t n,
+                                      double *value, double *d_x, double *d_y);
+SOFTMAX_API softmax_status softmax_kl_f32(double beta, const float *x, const float *y, size_t n,
+                                          float *value, float *d_x, float *d_y);
+SOFTMAX_API softmax_status softmax_kl_batch(double beta, const double *x, const double *y,
+                                            const softmax_batch *batch, double *value, double *d_x,
+                                            double *d_y);
+SOFTMAX_API softmax_status softmax_kl_batch_f32(double beta, const float *x, const float *y,
+                                                const softmax_batch *batch, float *value,
+                                                float *d_x, float *d_y);
 
 /* A static sentence that names the cause and the valid range. Never NULL. */
 SOFTMAX_API const char *softmax_status_message(softmax_status status);

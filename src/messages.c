@@ -35,6 +35,10 @@ const char *softmax_status_message(softmax_status status) {
         return "the action or category is past the last option; it must name one of the row's";
     case SOFTMAX_BAD_UNIFORM:
         return "the random generator must return a uniform in [0, 1]";
+    case SOFTMAX_BAD_GRADIENT:
+        return "an upstream gradient or a weight of the loss is NaN or infinite; it must be finite";
+    case SOFTMAX_BAD_CUT:
+        return "top_p must be in (0, 1] and min_p in [0, 1]; top_p = 1 and min_p = 0 cut nothing";
     }
     return "unknown status";
 }

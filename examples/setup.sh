@@ -33,6 +33,12 @@ has_package() {
     esac
 } &>/dev/null
 
+# Scripts that run at once take turns, by a lock on this file.
+apt_get() {
+    as_root flock "$root/examples/setup.sh" env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq -o DPkg::Lock::Timeout=600 "$@"
+}
+
 # need PACKAGE...: installs the Debian packages that are missing, or stops and names them.
 need() {
     local package missing=()
@@ -42,9 +48,8 @@ need() {
     ((${#missing[@]})) || return 0
     has_apt || die "Install your system's equivalent of these Debian packages: ${missing[*]}"
     echo "Installing with apt-get: ${missing[*]}"
-    as_root apt-get -qq update
-    as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get -qq install --no-install-recommends "${missing[@]}"
+    apt_get update
+    apt_get install --no-install-recommends "${missing[@]}" >/dev/null
 } >&2
 
 # configure DIR [MESON OPTION...]: a relative DIR is in the checkout. Configuring anew each time

@@ -22,7 +22,7 @@ need_conda() (
 run_job() {
     local start=$SECONDS status verdict=FAILED
     echo "== $1"
-    # Under `if` or `||`, bash would ignore a failure in the middle of the job.
+    # Under `if`, `&&` or `||`, bash would ignore a failure in the middle of the job.
     set +e
     (set -e && "job_$1")
     status=$?
@@ -50,7 +50,7 @@ run_jobs() {
         fi
         while (($(jobs -rp | wc -l) >= at_once)); do wait -n || true; done
         # Held back, so that the output of two jobs is not mixed.
-        (log=$(run_job "$name" "$report" 2>&1) && echo "$log") &
+        printf '%s\n' "$(run_job "$name" "$report" 2>&1)" &
     done
     wait
 

@@ -1,74 +1,122 @@
-"""The grid of the comparison, and each cell's data."""
+"""The grid: which operation is timed on which input, at which shape."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from native import OPERATIONS, array_like, uniforms
+from native import OPERATIONS
 
 ELEMENTS = 65536
-VARIANTS = ("sliced", "in place", "masked", "wide spread", "past 700")
+VOCABULARY = 152000
+TYPES = {"float": np.float32, "double": np.float64}
+FAMILIES = (
+    *("unit", "cold", "offset-100", "offset+1000"),
+    *("vocabulary", "masked", "per-row", "column-major"),
+)
+STRIDES = ("reversed", "every-second", "repeated")
+
+ON_WEIGHTS = ("sample", "mode", "entropy", "backward")
+ON_LOGITS = ("categorical", "categorical_log_prob")
+ONE_POLICY = (*ON_WEIGHTS, *ON_LOGITS, "logsumexp", "kl")
+
+# top_k, top_p and min_p.
+CUTS = {"chain": (40, 0.95, 0.05), "top-p": (0, 0.9, 0), "min-p": (0, 1, 0.05), "20": (20, 1, 0)}
+USUAL_CUT = {"top": "20", "top_choice": "chain"}
+
+SECTIONS = {
+    "batch": "every operation on every family",
+    "call": "one call for each row",
+    "strides": "beside a copy and the packed call",
+    "cuts": "one row of a language model",
+    "large": "larger than the cache",
+    "threads": "two threads beside one",
+    "portable": "the portable back end beside the -O2 loop",
+}
 
 
 @dataclass(frozen=True)
 class Cell:
     section: str
-    operation: str
+    family: str
     dtype: str
     rows: int
     cols: int
+    operation: str
+    cut: str
+    backend: str
 
 
 def lengths(seed):
     """Two per octave from 2 to 131,072. A seed moves each within its half octave."""
-    jitter = 0 if seed is None else np.random.default_rng(seed).uniform(-0.5, 0.5, 33)
+    jitter = np.random.default_rng(seed).uniform(-0.5, 0.5, 33) if seed else 0
     return [round(2 ** (1 + step / 2)) for step in np.clip(np.arange(33) + jitter, 0, 32)]
 
 
-def grid(seed):
+def applies(operation, family):
+    if family == "per-row":
+        return operation not in ONE_POLICY
+    return not (family.startswith("offset") and operation in ON_WEIGHTS)
+
+
+def usual_lengths(section, operation, turn, seed, thinning):
+    """An even sample of the lengths, which each family starts at another `turn`."""
     every = lengths(seed)
-    for dtype in "float32", "float64":
-
-        def cells(section, operation, sizes, elements=ELEMENTS, dtype=dtype):
-            return [Cell(section, operation, dtype, max(1, elements // n), n) for n in sizes]
-
-        for operation in OPERATIONS:
-            some = every if operation == "compute" else every[:16:2] + every[17::2] + every[1:8:6]
-            yield from cells("row-major", operation, sorted(some))
-            yield from cells(
-                "column-major", operation, every[: 24 : 1 if operation == "compute" else 5]
-            )
-            yield from cells("one row", operation, (2, 3, 4, 8), elements=1)
-        yield from cells("one longer row", "compute", every[5:20:2], elements=1)
-        for variant in VARIANTS:
-            yield from cells(variant, "compute", every[1:28:3])
-        yield from cells("past the cache", "compute", every[2:23:10], elements=2**24)
-        yield from cells("two threads", "compute", every[2:23:10], elements=2**20)
+    if section == "batch" and operation == "compute":
+        step = (thinning + 1) // 2
+        return every[turn % step :: step]
+    if section == "batch":
+        short, longer = (thinning + 1) // 2 + 1, 2 * thinning
+        return every[turn % short : 9 : short] + every[9 + 5 * turn % longer :: longer]
+    return {
+        "call": [2, 3, 4, 6, 8, *every[6:14:3], 256],
+        "strides": [every[2], every[12], ELEMENTS],
+        "large": every[2:23:10],
+        "threads": every[2:23:10],
+        "portable": every[turn % 3 : 24 : 5],
+    }[section]
 
 
-class Data:
-    """Scores are 3 N(0, 1), and weights their exponentials."""
+def section_cells(section, options, backends):
+    families = {"batch": FAMILIES, "strides": STRIDES, "call": ("unit", "cold")}.get(
+        section, ["unit"]
+    )
+    operations = ["compute"] if section in ("large", "threads") else OPERATIONS
+    elements = {"large": 2**24, "threads": 2**20}.get(section, ELEMENTS)
+    for family in families:
+        turn = (*FAMILIES, *STRIDES).index(family) + options.seed
+        for operation in options.operation or operations:
+            usual = usual_lengths(section, operation, turn, options.seed, options.thinning)
+            for rows, cols in options.shape or [(None, n) for n in dict.fromkeys(usual)]:
+                least = {"column-major": 4, "per-row": 4, "repeated": 4}.get(family, 1)
+                shape = rows or max(least, elements // cols), cols
+                cut = USUAL_CUT.get(operation, "")
+                if applies(operation, family):
+                    for dtype in TYPES:
+                        for backend in ["portable"] if section == "portable" else backends:
+                            yield Cell(section, family, dtype, *shape, operation, cut, backend)
 
-    def __init__(self, cell):
-        rng = np.random.default_rng(1)
-        scores = 3 * rng.standard_normal((cell.rows, cell.cols))
-        if cell.operation in ("sample", "mode", "entropy"):
-            scores = np.exp(scores)
-        elif cell.section == "masked":
-            scores[rng.permuted(np.indices(scores.shape)[1] % 2 == 1, axis=1)] = -np.inf
-        elif cell.section == "wide spread":
-            scores = 300 * (scores - scores.max(axis=1, keepdims=True))
-        elif cell.section == "past 700":
-            scores += 1000
-        self.axis = 0 if cell.section == "column-major" else 1
-        width = cell.cols + 3 * (cell.section == "sliced")
-        layout = np.empty((cell.rows, width), cell.dtype, "FC"[self.axis])[:, : cell.cols]
-        self.x, self.out = array_like(layout), array_like(layout)
-        self.x[:] = scores
-        self.matrix, out = (self.x, self.out) if self.axis else (self.x.T, self.out.T)
-        self.packed_out = out if out.flags.c_contiguous else np.empty(out.shape, cell.dtype)
-        self.operation = cell.operation
-        self.xi = 0.1 if cell.operation in ("irreducible_noise", "log_likelihood") else 0.0
-        self.actions = rng.integers(cell.cols, size=cell.rows, dtype=np.int32)
-        self.uniforms = (
-            uniforms(cell.rows) if cell.operation in ("choice", "sample") else np.zeros(cell.rows)
+
+def cut_cells(options, backends):
+    jobs = [("top_choice", "vocabulary", cut) for cut in ("chain", "top-p", "min-p")]
+    jobs += [("top_choice", "flat", cut) for cut in ("top-p", "min-p")]
+    for operation, family, cut in [*jobs, ("top", "vocabulary", "20")]:
+        for rows, cols in options.shape or [(None, VOCABULARY)]:
+            if operation in (options.operation or OPERATIONS):
+                for backend in backends:
+                    yield Cell("cuts", family, "float", rows or 1, cols, operation, cut, backend)
+
+
+def grid(options, backends):
+    """The chosen cells, with those that share their scores side by side."""
+    cells = []
+    for section in options.section:
+        found = (
+            cut_cells(options, backends)
+            if section == "cuts"
+            else section_cells(section, options, backends)
         )
+        cells += sorted(found, key=lambda c: (c.family, c.cols, c.rows, c.dtype))
+    return [
+        cell
+        for cell in cells
+        if cell.dtype in options.precision and cell.family.startswith(tuple(options.family or [""]))
+    ]

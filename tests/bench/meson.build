@@ -1,32 +1,27 @@
-loop_args = {
-  'plain': ['-O2'],
-  'fast_math': ['-O3', '-ffast-math', '-ffp-contract=fast'] + cc.get_supported_arguments('-march=native'),
+fast_math = ['-O3', '-ffast-math', '-ffp-contract=fast'] + cc.get_supported_arguments('-march=native')
+contenders = {
+  'library': ['library.c', ['-O2']],
+  'plain': ['loops.c', ['-O2']],
+  'fast_math': ['loops.c', fast_math],
+  'fast_math_avx2': ['loops.c', fast_math + cc.get_supported_arguments('-mno-avx512f')],
 }
-loops = []
-foreach style, args : loop_args
-  foreach suffix, type : {'f32': 'float', 'f64': 'double'}
-    loops += static_library(f'@style@_@suffix@', 'loops.c',
-      c_args: args + [f'-DREAL=@type@', f'-DTABLE=@style@_@suffix@'],
+precisions = {'f32': ['-DREAL=float', '-DSUFFIX=_f32'], 'f64': ['-DREAL=double', '-DSUFFIX=']}
+tables = []
+foreach name, recipe : contenders
+  foreach precision, args : precisions
+    tables += static_library(f'@name@_@precision@', recipe[0],
+      c_args: recipe[1] + args + f'-DTABLE=@name@_@precision@',
       include_directories: public_include,
       build_by_default: false,
     )
   endforeach
 endforeach
 
-openmp = dependency('openmp', required: false, disabler: true)
-bench = executable('bench', 'bench.c', 'library.c',
-  link_with: loops,
-  dependencies: [harness_dep, openmp],
-  build_by_default: false,
-)
-benchmark('loops', bench, timeout: 900, verbose: true)
-
-# For compare.py, with the library as users link it.
-shared_module('contenders', 'library.c',
-  link_whole: loops,
-  link_with: libsoftmax,
+# Not linked to the library: compare.py opens each build that it times.
+shared_library('contenders', 'timer.c',
+  link_whole: tables,
   include_directories: public_include,
-  dependencies: [libm, openmp],
+  dependencies: [libm, dependency('openmp', required: false, disabler: true)],
   build_by_default: false,
 )
 

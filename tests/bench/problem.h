@@ -1,38 +1,52 @@
-/* One cell of a benchmark, and the contenders that are written in C. peers.py mirrors the struct.
- */
+/* One cell's arguments and results, as the contenders written in C see them. */
 #ifndef BENCH_PROBLEM_H
 #define BENCH_PROBLEM_H
 
 #include <softmax.h>
+#include <stdbool.h>
 
-/* X(name) for each operation. */
-/* clang-format off */
-#define EACH_OPERATION(X) \
-    X(compute) X(irreducible_noise) X(categorical) X(choice) X(log_probs) X(log_likelihood) \
-    X(logsumexp) X(categorical_log_prob) X(sample) X(mode) X(entropy)
-/* clang-format on */
+/* A contender is built once per precision, and exports TABLE in the order of EACH_OPERATION. */
+#ifndef REAL
+#define REAL double
+#define SUFFIX
+#define TABLE contenders
+#endif
+typedef REAL real;
 
+/* native.py mirrors this. */
 typedef struct problem {
-    softmax_batch batch; /* with its strides written out; one row goes through the one-row form */
-    softmax_policy policy;
+    softmax_batch batch; /* with its strides written out */
+    softmax_cut cut;
     double min_prob, max_prob;
-    const void *x;
-    const int32_t *actions;
-    void *out, *value, *d_beta, *d_xi;
-    int32_t *index;
+    const softmax_policy *policy;
+    const real *x, *y, *log_prob_weight, *entropy_weight;
+    const int32_t *action;
+    real *out, *d_y, *value, *entropy, *d_beta, *d_xi;
+    int32_t *index, *count, *ids;
+    void *scratch; /* four doubles per option of one row */
     softmax_prng prng;
-    const softmax_policy *policies; /* copies of the policy, if there is a policy_stride */
+    void (*entry)(void); /* the library's function, from whichever build is being timed */
+    double (*uniform)(void *prng);
+    bool by_row;   /* one call for each row, and no batch */
+    bool masked;   /* some scores are -inf, and xi is not 0 */
+    bool flush;    /* subnormals are 0, as in a program linked with -ffast-math */
+    bool checking; /* a sampler that draws in rank order must use index order, untimed */
 } problem;
 
 typedef void contender(problem *p);
 
-/* Each is an array in the order of EACH_OPERATION. */
-extern contender *const library_f32[], *const library_f64[];
-extern contender *const plain_f32[], *const plain_f64[];
-extern contender *const fast_math_f32[], *const fast_math_f64[];
-contender copy_f32, copy_f64;
+/* The entries in each row of top's lists. */
+static inline size_t list_width(const problem *p) {
+    return p->cut.top_k && p->cut.top_k < p->batch.cols ? p->cut.top_k : p->batch.cols;
+}
 
-/* The mean time of one call. */
-double seconds_per_call(contender *run, problem *p, size_t calls);
+/* The library's stream, xoshiro256++, inlined as a programmer's own generator would be. */
+static inline double next_uniform(softmax_prng *prng) {
+    uint64_t *s = prng->state, sum = s[0] + s[3], shifted = s[1] << 17;
+    uint64_t bits = (sum << 23 | sum >> 41) + s[0];
+    s[2] ^= s[0], s[3] ^= s[1], s[1] ^= s[2], s[0] ^= s[3], s[2] ^= shifted;
+    s[3] = s[3] << 45 | s[3] >> 19;
+    return (double)(int64_t)(bits >> 11) * 0x1p-53;
+}
 
 #endif

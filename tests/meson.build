@@ -1,6 +1,7 @@
 # The harness maps guard pages.
 test_args = ['-D_DEFAULT_SOURCE']
-test_deps = [softmax_objects_dep, dependency('threads')]
+threads = dependency('threads')
+test_deps = [softmax_objects_dep, threads]
 
 # A test that cannot be built here runs this instead, to be reported as skipped.
 shell = find_program('sh')

@@ -38,13 +38,11 @@ static void keep_if_worse(record *worst, miss m, const problem *p) {
     }
     free_problem(&worst->input);
     problem copy = new_problem(p->op, p->f32, 1, VALUES_SHOWN);
-    memcpy(copy.x, p->x, (p->cols < VALUES_SHOWN ? p->cols : VALUES_SHOWN) * sizeof *p->x);
+    copy_row(p, p->cols < VALUES_SHOWN ? p->cols : VALUES_SHOWN, &copy);
     copy.cols = p->cols;
     copy.min_prob = p->min_prob;
     copy.max_prob = p->max_prob;
-    *copy.policy = *p->policy;
-    *copy.action = *p->action;
-    *copy.u = *p->u;
+    copy.cut = p->cut;
     *worst = (record){m, copy};
 }
 
@@ -57,7 +55,7 @@ static void measure_row(const problem *p, scoreboard *board) {
         answer got = run(p, (form){0});
         for (result r = 0; r < RESULTS; r++) {
             if (got.out[r]) {
-                miss m = worst_miss(p, &t, r, got.out[r]);
+                miss m = worst_miss(p, &t, &got, r);
                 m.ulp = got.status == t.status ? m.ulp : INFINITY;
                 keep_if_worse(&board->worst[r][b], m, p);
             }
@@ -97,7 +95,7 @@ static void print_heading(void) {
 static bool print_line(operation op, result r, bool f32, const record *by_backend) {
     int bound = signatures[op].results[r].bound;
     const record *worst = &by_backend[backend_count() - 1];
-    printf("| %s | %s | %s | %d |", signatures[op].name, signatures[op].results[r].name,
+    printf("| %s | %s | %s | %d |", operation_name(op), signatures[op].results[r].name,
            precision_name(f32), bound);
     for (const record *b = by_backend; b < by_backend + backend_count(); b++) {
         if (b->input.x) {

@@ -3,16 +3,8 @@
 #ifndef TESTS_INPUTS_H
 #define TESTS_INPUTS_H
 
+#include "dice.h"
 #include "problem.h"
-
-/* Any number will do as a seed. */
-typedef uint64_t dice;
-
-double uniform(dice *d);
-size_t below(dice *d, size_t limit);
-
-/* Any bit pattern of the precision, NaN and infinities included. */
-double any_bits(dice *d, bool f32);
 
 /* Valid rows as a model would give them: moderate scores and parameters, no masks. */
 void fill_ordinary(problem *p, dice *d);
@@ -31,6 +23,10 @@ problem assorted_problem(operation op, bool f32, size_t number);
 
 /* Makes a row bad in one of the ways that apply to the operation, or a missed trial. */
 void spoil_row(problem *p, size_t row, dice *d);
+
+/* The score x with this beta x, or a weight of roughly its exponential; the largest if too large.
+ */
+double value_at(const problem *p, double beta, double exponent);
 
 /* The value of an option that is not on offer. */
 double masked(const problem *p);

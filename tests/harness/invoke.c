@@ -2,32 +2,55 @@
 
 #include "bounds.h"
 
+#include <stdlib.h>
+
+#define GRADIENT(name)                                                                             \
+    { name, SUM_OF_TERMS_ULP, .optional = true }
+#define OPTIONAL_LOGARITHM(name)                                                                   \
+    { name, LOGARITHM_ULP, .optional = true }
+
 const signature signatures[OPERATIONS] = {
-    [COMPUTE] = {"compute", POLICY, {[EACH] = {"probs", PROBABILITY_ULP}}},
-    [IRREDUCIBLE_NOISE] = {"irreducible_noise", POLICY, {[EACH] = {"probs", PROBABILITY_ULP}}},
-    [CHOICE] = {"choice", POLICY | RNG, {[INDEX] = {"action", 0}}},
-    [CATEGORICAL] = {"categorical", BOUNDS, {[EACH] = {"probs", PROBABILITY_ULP}}},
-    [SAMPLE] = {"sample", WEIGHTS | RNG, {[INDEX] = {"index", 0}}},
-    [MODE] = {"mode", WEIGHTS, {[INDEX] = {"index", 0}}},
-    [ENTROPY] = {"entropy", WEIGHTS, {[VALUE] = {"nats", LOGARITHM_ULP}}},
-    [LOGSUMEXP] = {"logsumexp", BETA, {[VALUE] = {"value", SUM_OF_TERMS_ULP}}},
-    [LOG_PROBS] = {"log_probs", POLICY, {[EACH] = {"log_probs", LOGARITHM_ULP}}},
-    [LOG_LIKELIHOOD] = {"log_likelihood",
-                        POLICY | ACTION,
+    [COMPUTE] = {POLICY, {[EACH] = {"probs", PROBABILITY_ULP}}},
+    [IRREDUCIBLE_NOISE] = {POLICY, {[EACH] = {"probs", PROBABILITY_ULP}}},
+    [CHOICE] = {POLICY | RNG, {[INDEX] = {"action", 0}}},
+    [CATEGORICAL] = {BOUNDS, {[EACH] = {"probs", PROBABILITY_ULP}}},
+    [SAMPLE] = {WEIGHTS | RNG, {[INDEX] = {"index", 0}}},
+    [MODE] = {WEIGHTS, {[INDEX] = {"index", 0}}},
+    [ENTROPY] = {WEIGHTS, {[VALUE] = {"nats", LOGARITHM_ULP}}},
+    [LOGSUMEXP] = {BETA, {[VALUE] = {"value", SUM_OF_TERMS_ULP}}},
+    [LOG_PROBS] = {POLICY, {[EACH] = {"log_probs", LOGARITHM_ULP}}},
+    [LOG_LIKELIHOOD] = {POLICY | ACTION,
                         {[VALUE] = {"value", LOGARITHM_ULP},
-                         [D_BETA] = {"d_beta", SUM_OF_TERMS_ULP},
-                         [D_XI] = {"d_xi", SUM_OF_TERMS_ULP},
-                         [EACH] = {"d_x", SUM_OF_TERMS_ULP}}},
-    [CATEGORICAL_LOG_PROB] =
-        {"categorical_log_prob",
-         BOUNDS | ACTION,
-         {[VALUE] = {"value", LOGARITHM_ULP}, [EACH] = {"d_logits", SUM_OF_TERMS_ULP}}},
+                         [D_BETA] = GRADIENT("d_beta"),
+                         [D_XI] = GRADIENT("d_xi"),
+                         [EACH] = GRADIENT("d_x")}},
+    [CATEGORICAL_LOG_PROB] = {BOUNDS | ACTION,
+                              {[VALUE] = {"value", LOGARITHM_ULP}, [EACH] = GRADIENT("d_logits")}},
+    [TOP] =
+        {POLICY | CUT,
+         {[INDEX] = {"count", 0}, [IDS] = {"ids", 0}, [LISTED] = OPTIONAL_LOGARITHM("log_probs")}},
+    [TOP_CHOICE] = {POLICY | CUT | RNG, {[INDEX] = {"action", 0}}},
+    [ACT] = {POLICY | RNG,
+             {[INDEX] = {"action", 0},
+              [VALUE] = OPTIONAL_LOGARITHM("log_prob"),
+              [NATS] = OPTIONAL_LOGARITHM("entropy")}},
+    [EVALUATE] = {POLICY | ACTION | LOSS_WEIGHTS,
+                  {[VALUE] = OPTIONAL_LOGARITHM("log_prob"),
+                   [NATS] = OPTIONAL_LOGARITHM("entropy"),
+                   [EACH] = GRADIENT("d_x")}},
+    [BACKWARD] = {BETA | WEIGHTS | SECOND, {[EACH] = {"d_x", SUM_OF_TERMS_ULP}}},
+    [KL] = {BETA | SECOND,
+            {[VALUE] = {"value", SUM_OF_TERMS_ULP},
+             [EACH] = GRADIENT("d_x"),
+             [EACH_Y] = GRADIENT("d_y")}},
 };
 
 #define EITHER_PRECISION(name, ...) (c->f32 ? name##_f32(__VA_ARGS__) : name(__VA_ARGS__))
+#define FIRST_OF(weights) (c->f32 ? *(const float *)(weights) : *(const double *)(weights))
 
-/* The row and batch forms differ only in the suffix, the shape and how the action is passed. */
-#define DEFINE_FORM(function, suffix, shape, action)                                               \
+/* The row and batch forms differ only in the suffix, the shape and how per-row values are passed.
+ */
+#define DEFINE_FORM(function, suffix, shape, action, log_prob_weight, entropy_weight)              \
     static softmax_status function(const call *c) {                                                \
         void *const *out = c->out;                                                                 \
         switch (c->op) {                                                                           \
@@ -56,13 +79,34 @@ const signature signatures[OPERATIONS] = {
         case LOG_LIKELIHOOD:                                                                       \
             return EITHER_PRECISION(softmax_log_likelihood##suffix, c->policy, c->x, shape,        \
                                     action, out[VALUE], out[D_BETA], out[D_XI], out[EACH]);        \
-        default:                                                                                   \
+        case CATEGORICAL_LOG_PROB:                                                                 \
             return EITHER_PRECISION(softmax_categorical_log_prob##suffix, c->min_prob,             \
                                     c->max_prob, c->x, shape, action, out[VALUE], out[EACH]);      \
+        case TOP:                                                                                  \
+            return EITHER_PRECISION(softmax_top##suffix, c->policy, c->cut, c->x, shape,           \
+                                    out[INDEX], out[IDS], out[LISTED]);                            \
+        case TOP_CHOICE:                                                                           \
+            return EITHER_PRECISION(softmax_top_choice##suffix, c->policy, c->cut, c->x, shape,    \
+                                    c->rng, out[INDEX]);                                           \
+        case ACT:                                                                                  \
+            return EITHER_PRECISION(softmax_act##suffix, c->policy, c->x, shape, c->rng,           \
+                                    out[INDEX], out[VALUE], out[NATS]);                            \
+        case EVALUATE:                                                                             \
+            return EITHER_PRECISION(softmax_evaluate##suffix, c->policy, c->x, shape, action,      \
+                                    log_prob_weight, entropy_weight, out[VALUE], out[NATS],        \
+                                    out[EACH]);                                                    \
+        case BACKWARD:                                                                             \
+            return EITHER_PRECISION(softmax_backward##suffix, c->policy->beta, c->x, c->y, shape,  \
+                                    out[EACH]);                                                    \
+        case KL:                                                                                   \
+            return EITHER_PRECISION(softmax_kl##suffix, c->policy->beta, c->x, c->y, shape,        \
+                                    out[VALUE], out[EACH], out[EACH_Y]);                           \
         }                                                                                          \
+        abort();                                                                                   \
     }
 
-DEFINE_FORM(invoke_row, , c->batch->cols, *c->action)
-DEFINE_FORM(invoke_batch, _batch, c->batch, c->action)
+DEFINE_FORM(invoke_row, , c->batch->cols, *c->action, FIRST_OF(c->log_prob_weight),
+            FIRST_OF(c->entropy_weight))
+DEFINE_FORM(invoke_batch, _batch, c->batch, c->action, c->log_prob_weight, c->entropy_weight)
 
 softmax_status invoke(const call *c) { return c->row_form ? invoke_row(c) : invoke_batch(c); }

@@ -13,7 +13,10 @@ typedef struct miss {
 
 double ulp_error(double got, const exact *want, bool f32);
 
-/* The worst of the values `got` for one result of the first row of p. */
-miss worst_miss(const problem *p, const truth *t, result r, const double *got);
+/* Value j of a result that is neither a draw nor a count, given the options that `got` names. */
+exact exact_at(const problem *p, const truth *t, const answer *got, result r, size_t j);
+
+/* The worst value of one result, for the first row of p and of `got`. */
+miss worst_miss(const problem *p, const truth *t, const answer *got, result r);
 
 #endif

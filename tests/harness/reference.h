@@ -2,7 +2,8 @@
 #ifndef TESTS_REFERENCE_H
 #define TESTS_REFERENCE_H
 
-#include "problem.h"
+#include "bounds.h"
+#include "validity.h"
 
 #include <float.h>
 
@@ -20,23 +21,27 @@ typedef struct exact {
 typedef struct truth {
     softmax_status status;
     uint32_t *kind_of; /* by option */
-    exact *each;       /* by kind; for a draw, its probabilities */
+    exact *each;   /* by kind; for a draw the probabilities, and for top their logarithms, uncut */
+    exact *second; /* by kind: EACH_Y, or for act the log-probabilities */
     exact single[RESULTS];
-    double flushed; /* an absolute error allowed in every result; see form */
+    uint32_t *ranked;    /* under a cut, the options on offer by rank */
+    size_t fewest, most; /* that may survive it */
+    double flushed;      /* an absolute error allowed in every result; see form */
 } truth;
 
 /* For the first row of p. */
 truth truth_of(const problem *p);
 void free_truth(truth *t);
 
-static inline const exact *exact_at(const truth *t, result r, size_t option) {
-    return r == EACH ? &t->each[t->kind_of[option]] : &t->single[r];
+static inline exact exactly(long double value) { return (exact){.value = value}; }
+
+static inline long double chance_of(const truth *t, size_t option) {
+    return t->each[t->kind_of[option]].value;
 }
 
-/* The status that the first row of p deserves. */
-softmax_status status_of(const problem *p);
-
 /* The size under which a value may be off by that much. */
-long double underflow_limit(bool f32);
+static inline long double underflow_limit(bool f32) {
+    return UNDERFLOW_FACTOR * (long double)(f32 ? FLT_MIN : DBL_MIN);
+}
 
 #endif

@@ -16,7 +16,14 @@ typedef struct matrix {
     softmax_strides strides;
 } matrix;
 
-static fence result_fences[RESULTS], x_fence, policy_fence, action_fence;
+/* An input with one value per option. */
+typedef struct source {
+    matrix values;
+    fence *fence;
+    void *before; /* a copy of the fence's memory; NULL once a result is to overwrite it */
+} source;
+
+static fence result_fences[RESULTS], source_fences[2], weight_fences[2], policy_fence, action_fence;
 
 static ptrdiff_t size_of(element type) { return type == DOUBLE ? 8 : 4; }
 
@@ -95,54 +102,85 @@ static double next_in_script(void *state) {
     return u;
 }
 
+static element real_type(const problem *p) { return p->f32 ? FLOAT : DOUBLE; }
+
+static source place_source(const problem *p, form f, fence *at, const double *values) {
+    source s = {place(at, real_type(p), p->rows, p->cols, f.in, f.lower, f.shift), at, NULL};
+    scatter(&s.values, values);
+    s.before = memcpy(allocate(at->painted_bytes, 1), at->painted, at->painted_bytes);
+    return s;
+}
+
+static void *place_weights(const problem *p, form f, fence *at, const double *weights) {
+    matrix m = place(at, real_type(p), p->rows, 1, PACKED, f.lower, f.shift);
+    scatter(&m, weights);
+    return m.origin;
+}
+
 /* Makes one call, whose results become the answer's rows from `first` on. */
 static void run_once(const problem *p, form f, answer *a, size_t first) {
     static const softmax_strides packed = {0, 0};
-    element real = p->f32 ? FLOAT : DOUBLE;
-    bool in_place = f.in_place && a->out[EACH];
-    matrix x = place(&x_fence, real, p->rows, p->cols, f.in, f.lower, f.shift);
-    scatter(&x, p->x);
-    void *x_before =
-        memcpy(allocate(x_fence.painted_bytes, 1), x_fence.painted, x_fence.painted_bytes);
-
     script uniforms = {p, pthread_self(), 0};
     softmax_rng rng = {next_in_script, &uniforms};
-    softmax_batch batch = {.rows = p->rows, .cols = p->cols, .executor = f.executor};
+    softmax_batch batch = {
+        .rows = p->rows, .cols = p->cols, .policy_stride = p->per_row, .executor = f.executor};
     call c = {p->op,
               p->f32,
               f.calls == ROW_FORM,
               .min_prob = p->min_prob,
               .max_prob = p->max_prob,
-              .x = x.origin,
+              .cut = &p->cut,
               .batch = &batch,
               .rng = &rng};
+
+    source sources[2] = {place_source(p, f, &source_fences[0], p->x)};
+    if (takes(p->op, SECOND)) {
+        sources[1] = place_source(p, f, &source_fences[1], p->y);
+    }
+    c.x = sources[0].values.origin;
+    c.y = sources[1].values.origin;
+    batch.in = f.in == PACKED ? packed : sources[0].values.strides;
     size_t policies = p->per_row ? p->rows : 1;
     c.policy = fenced_copy(&policy_fence, p->policy, policies * sizeof *p->policy, f.lower);
     c.action = fenced_copy(&action_fence, p->action, p->rows * sizeof *p->action, f.lower);
+    if (takes(p->op, LOSS_WEIGHTS)) {
+        c.log_prob_weight = place_weights(p, f, &weight_fences[0], p->log_prob_weight);
+        c.entropy_weight = place_weights(p, f, &weight_fences[1], p->entropy_weight);
+    }
+
     matrix out[RESULTS] = {0};
+    fence *around[RESULTS] = {0};
     for (result r = 0; r < RESULTS; r++) {
-        if (r == EACH && in_place) {
-            out[r] = x;
+        if (a->out[r] && is_per_option(r) && f.in_place) {
+            source *s = &sources[(r == EACH_Y) != f.crossed];
+            free(s->before);
+            s->before = NULL;
+            around[r] = s->fence;
+            out[r] = s->values;
         } else if (a->out[r]) {
-            out[r] = place(&result_fences[r], r == INDEX ? INT32 : real, p->rows, width_of(p, r),
-                           r == EACH ? f.out : PACKED, f.lower, 3 * f.shift);
+            around[r] = &result_fences[r];
+            out[r] = place(around[r], is_integer(r) ? INT32 : real_type(p), p->rows, width_of(p, r),
+                           is_per_option(r) ? f.out : PACKED, f.lower, 3 * f.shift);
         }
         c.out[r] = out[r].origin;
+        if (a->out[r] && is_per_option(r) && (f.in_place || f.out != PACKED)) {
+            batch.out = out[r].strides;
+        }
     }
-    batch.in = f.in == PACKED ? packed : x.strides;
-    batch.out = f.out == PACKED && !in_place ? packed : out[EACH].strides;
-    batch.policy_stride = p->per_row;
 
     softmax_status status = f.via ? f.via(&c) : invoke(&c);
 
     a->status = a->status ? a->status : status;
     a->draws += uniforms.draws;
-    a->trespassed |= !in_place && memcmp(x_before, x_fence.painted, x_fence.painted_bytes) != 0;
-    free(x_before);
+    for (source *s = sources; s < sources + COUNT(sources); s++) {
+        a->trespassed |=
+            s->before && memcmp(s->before, s->fence->painted, s->fence->painted_bytes) != 0;
+        free(s->before);
+    }
     for (result r = 0; r < RESULTS; r++) {
-        if (a->out[r]) {
+        if (around[r]) {
             gather(&out[r], a->out[r] + first * width_of(p, r));
-            a->trespassed |= !fence_is_clean(r == EACH && in_place ? &x_fence : &result_fences[r]);
+            a->trespassed |= !fence_is_clean(around[r]);
         }
     }
 }
@@ -168,6 +206,7 @@ void print_form(FILE *file, form f) {
                                                "sliced columns",   "reversed",     "rows reversed",
                                                "columns reversed", "scattered",    "repeated"};
     (void)fprintf(file, "%s, %s to %s, shift %zu, omitted %#x%s", call_names[f.calls],
-                  layout_names[f.in], f.in_place ? "itself" : layout_names[f.out], f.shift,
-                  f.omitted, f.executor ? ", with an executor" : "");
+                  layout_names[f.in],
+                  f.in_place ? (f.crossed ? "the other input" : "itself") : layout_names[f.out],
+                  f.shift, f.omitted, f.executor ? ", with an executor" : "");
 }

@@ -24,7 +24,8 @@ typedef enum calls { ONE_BATCH, ROW_FORM, BATCHES_OF_ONE } calls;
 typedef struct form {
     calls calls;
     layout in, out;
-    bool in_place;
+    bool in_place;    /* EACH overwrites x, and EACH_Y overwrites y */
+    bool crossed;     /* in place, each overwrites the other input instead */
     bool lower;       /* arrays lie against the lower guard page, not the upper */
     size_t shift;     /* elements between the input and its guard; outputs get three times it */
     unsigned omitted; /* bit r passes NULL for result r */

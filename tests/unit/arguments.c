@@ -11,10 +11,11 @@ static struct {
     call call;
     softmax_batch batch;
     softmax_policy policy[ROWS];
+    softmax_cut cut;
     softmax_rng rng;
     int32_t action[ROWS];
     size_t draws;
-    double x[ROOM], out[RESULTS][ROOM];
+    double x[ROOM], y[ROOM], loss_weights[ROWS], out[RESULTS][ROOM];
 } given;
 
 static double counted_uniform(void *draws) {
@@ -25,13 +26,19 @@ static double counted_uniform(void *draws) {
 static void start(operation op) {
     memset(&given, 0, sizeof given);
     memset(given.x, PAINT, sizeof given.x); /* a valid score and weight in either precision */
+    memset(given.y, PAINT, sizeof given.y);
+    given.cut.top_p = 1;
     given.batch = (softmax_batch){.rows = ROWS, .cols = COLS};
     given.rng = (softmax_rng){counted_uniform, &given.draws};
     given.call = (call){op,
                         in_f32,
                         .policy = given.policy,
                         .max_prob = 1,
+                        .cut = &given.cut,
                         .x = given.x,
+                        .y = given.y,
+                        .log_prob_weight = given.loss_weights,
+                        .entropy_weight = given.loss_weights,
                         .batch = &given.batch,
                         .action = given.action,
                         .rng = &given.rng};
@@ -47,6 +54,7 @@ static void expect_nothing_done(bool row_form, softmax_status status) {
     assert_int_equal(invoke(&given.call), status);
     assert_int_equal(leading_paint(given.out, sizeof given.out), sizeof given.out);
     assert_int_equal(leading_paint(given.x, sizeof given.x), sizeof given.x);
+    assert_int_equal(leading_paint(given.y, sizeof given.y), sizeof given.y);
     assert_int_equal(given.draws, 0);
 }
 
@@ -71,7 +79,7 @@ static void null_data_is_refused(operation op) {
     given.call.batch = NULL;
     batch_refuses(SOFTMAX_NULL_POINTER);
     for (result r = 0; r < RESULTS; r++) {
-        if (gives(op, r) && !is_gradient(op, r)) {
+        if (gives(op, r) && !is_optional(op, r)) {
             start(op);
             given.call.out[r] = NULL;
             both_forms_refuse(SOFTMAX_NULL_POINTER);
@@ -85,6 +93,33 @@ static void null_policy_is_refused(operation op) {
     both_forms_refuse(SOFTMAX_NULL_POINTER);
     given.batch.policy_stride = 1;
     batch_refuses(SOFTMAX_NULL_POINTER);
+}
+
+static void null_second_input_is_refused(operation op) {
+    start(op);
+    given.call.y = NULL;
+    both_forms_refuse(SOFTMAX_NULL_POINTER);
+}
+
+static void bad_cut_is_refused(operation op) {
+    const double limits[][2] = {{0, 0},
+                                {-0.0, 0},
+                                {-1, 0},
+                                {1 + DBL_EPSILON, 0},
+                                {NAN, 0},
+                                {INFINITY, 0},
+                                {1, -DBL_TRUE_MIN},
+                                {1, 1 + DBL_EPSILON},
+                                {1, NAN}};
+    start(op);
+    for (size_t i = 0; i < COUNT(limits); i++) {
+        given.cut = (softmax_cut){.top_k = i % 2, .top_p = limits[i][0], .min_p = limits[i][1]};
+        both_forms_refuse(SOFTMAX_BAD_CUT);
+    }
+    given.cut = (softmax_cut){SIZE_MAX, DBL_TRUE_MIN, -0.0, 1};
+    batch_accepts();
+    given.call.cut = NULL;
+    both_forms_refuse(SOFTMAX_NULL_POINTER);
 }
 
 static void null_actions_are_refused(operation op) {
@@ -188,6 +223,10 @@ static void too_many_rows_are_refused(operation op) {
     given.batch.rows = SIZE_MAX / 2;
     given.batch.in = (softmax_strides){0, 1};
     batch_refuses(SOFTMAX_BAD_STRIDES);
+    if (gives(op, EACH) || gives(op, IDS)) { /* nor here, where one value a row would be */
+        given.batch.rows = PTRDIFF_MAX / 12;
+        batch_refuses(SOFTMAX_BAD_STRIDES);
+    }
 }
 
 static bool elements_collide(softmax_strides s, ptrdiff_t rows, ptrdiff_t cols) {
@@ -210,6 +249,7 @@ static void output_is_refused_just_when_it_overlaps(operation op) {
             start(op);
             given.batch = (softmax_batch){(size_t)rows, (size_t)cols, .out = out};
             given.call.out[EACH] = given.out[EACH] + ROOM / 2;
+            given.call.out[EACH_Y] = given.out[EACH_Y] + ROOM / 2;
             if (gives(op, EACH) && (out.row || out.col) && elements_collide(out, rows, cols)) {
                 batch_refuses(SOFTMAX_OVERLAP);
             } else {
@@ -220,14 +260,24 @@ static void output_is_refused_just_when_it_overlaps(operation op) {
 }
 
 static void in_place_needs_the_same_strides(operation op) {
-    start(op);
-    given.call.out[EACH] = given.x;
-    given.batch.out = (softmax_strides){1, ROWS};
-    if (gives(op, EACH)) {
-        batch_refuses(SOFTMAX_OVERLAP);
+    for (result r = EACH; r <= EACH_Y; r++) {
+        for (int on_y = 0; on_y <= takes(op, SECOND); on_y++) {
+            start(op);
+            given.call.out[r] = on_y ? given.y : given.x;
+            given.batch.out = (softmax_strides){1, ROWS};
+            if (gives(op, r)) {
+                batch_refuses(SOFTMAX_OVERLAP);
+            }
+            given.batch.out = (softmax_strides){COLS, 1}; /* packed, spelt out */
+            batch_accepts();
+        }
     }
-    given.batch.out = (softmax_strides){COLS, 1}; /* packed, spelt out */
-    batch_accepts();
+}
+
+static void one_array_for_two_results_is_refused(void) {
+    start(KL);
+    given.call.out[EACH_Y] = given.call.out[EACH];
+    both_forms_refuse(SOFTMAX_OVERLAP);
 }
 
 static void no_rows_succeed_whatever_else_is_passed(operation op) {
@@ -237,13 +287,15 @@ static void no_rows_succeed_whatever_else_is_passed(operation op) {
     given.batch = (softmax_batch){.in = {PTRDIFF_MAX, 1}, .out = {1, 1}, .policy_stride = 7};
     given.policy->beta = NAN;
     given.call =
-        (call){op, in_f32, .policy = op == LOGSUMEXP ? given.policy : NULL, .batch = &given.batch};
+        (call){op, in_f32, .policy = takes(op, BETA) ? given.policy : NULL, .batch = &given.batch};
     expect_nothing_done(false, SOFTMAX_OK);
 }
 
 const test argument_tests[] = {
     FOR_EACH(null_data_is_refused),
     FOR_EACH_TAKING(POLICY, null_policy_is_refused),
+    FOR_EACH_TAKING(SECOND, null_second_input_is_refused),
+    FOR_EACH_TAKING(CUT, bad_cut_is_refused),
     FOR_EACH_TAKING(ACTION, null_actions_are_refused),
     FOR_EACH_TAKING(RNG, null_generator_is_refused),
     FOR_EACH(executor_without_a_callback_is_refused),
@@ -256,6 +308,7 @@ const test argument_tests[] = {
     FOR_EACH(too_many_rows_are_refused),
     FOR_EACH(output_is_refused_just_when_it_overlaps),
     FOR_EACH(in_place_needs_the_same_strides),
+    ONCE(one_array_for_two_results_is_refused),
     FOR_EACH(no_rows_succeed_whatever_else_is_passed),
     {0},
 };

@@ -23,8 +23,9 @@ static void nothing_on_offer_is_named(operation op) {
 static void bad_weights_are_named(operation op) {
     EXPECT(op, .x = LIST(1, in_f32 ? -FLT_TRUE_MIN : -DBL_TRUE_MIN), .status = SOFTMAX_BAD_WEIGHT);
     EXPECT(op, .x = LIST(-1, 0), .status = SOFTMAX_BAD_WEIGHT);
-    EXPECT(op, .x = LIST(0, -0.0), .status = SOFTMAX_ZERO_WEIGHTS);
-    EXPECT(op, .x = LIST(0), .n = 70, .status = SOFTMAX_ZERO_WEIGHTS);
+    softmax_status of_zeros = op == BACKWARD ? SOFTMAX_OK : SOFTMAX_ZERO_WEIGHTS;
+    EXPECT(op, .x = LIST(0, -0.0), .status = of_zeros);
+    EXPECT(op, .x = LIST(0), .n = 70, .status = of_zeros);
 }
 
 static void bad_action_is_named(operation op) {
@@ -40,6 +41,30 @@ static void bad_uniform_is_named(operation op) {
     }
 }
 
+static void bad_gradient_is_named(void) {
+    const double bad[] = {NAN, INFINITY, -INFINITY};
+    const softmax_status status = SOFTMAX_BAD_GRADIENT;
+    for (size_t i = 0; i < COUNT(bad); i++) {
+        EXPECT_BAD(EVALUATE, .log_prob_weight = bad[i], .x = LIST(1, 2), .status = status);
+        EXPECT_BAD(EVALUATE, .entropy_weight = bad[i], .x = LIST(1), .n = 70, .status = status);
+        EXPECT_BAD(EVALUATE, .log_prob_weight = bad[i], .x = LIST(-INFINITY, 2), .status = status);
+        EXPECT_BAD(EVALUATE, .entropy_weight = bad[i], .action = 1, .x = LIST(1),
+                   .status = SOFTMAX_BAD_ACTION);
+        EXPECT_BAD(BACKWARD, .x = LIST(1, FLT_TRUE_MIN), .y = LIST(1, bad[i]), .status = status);
+        EXPECT(BACKWARD, .beta = 0, .x = LIST(1, 0), .y = LIST(bad[i]), .n = 70, .status = status);
+        EXPECT_BAD(BACKWARD, .x = LIST(1, -1), .y = LIST(bad[i], 1), .status = SOFTMAX_BAD_WEIGHT);
+    }
+}
+
+static void fault_in_either_row_of_kl_is_named(void) {
+    const list none = LIST(-INFINITY, -INFINITY), bad = LIST(1, NAN), good = LIST(-INFINITY, 2);
+    EXPECT_BAD(KL, .x = good, .y = LIST(INFINITY, 1), .status = SOFTMAX_BAD_SCORE);
+    EXPECT_BAD(KL, .x = good, .y = none, .status = SOFTMAX_NOTHING_ON_OFFER);
+    EXPECT_BAD(KL, .x = none, .y = good, .status = SOFTMAX_NOTHING_ON_OFFER);
+    EXPECT_BAD(KL, .x = none, .y = bad, .status = SOFTMAX_BAD_SCORE);
+    EXPECT_BAD(KL, .x = bad, .y = none, .status = SOFTMAX_BAD_SCORE);
+}
+
 static void row_with_several_faults_reports_the_lowest(operation op) {
     bool weights = takes(op, WEIGHTS);
     EXPECT_BAD(op, .u = 2, .action = 9, .x = LIST(0, NAN),
@@ -51,14 +76,14 @@ static void row_with_several_faults_reports_the_lowest(operation op) {
 /* Row i has the value in option i, so it visits every lane, along the row and across the rows. */
 static void special_value_in_each_lane(operation op) {
     static const size_t lengths[] = {1, 2, 3, 4, 7, 8, 16, 17, 32, 33, 67};
-    const double huge = in_f32 ? FLT_MAX : DBL_MAX, tiny = in_f32 ? FLT_TRUE_MIN : DBL_TRUE_MIN;
+    const double huge = largest_real(), tiny = in_f32 ? FLT_TRUE_MIN : DBL_TRUE_MIN;
     const double specials[] = {NAN, INFINITY, -INFINITY, huge, -huge, tiny, -tiny, -0.0, 750};
     dice d = 7;
     for (size_t l = 0; l < COUNT(lengths); l++) {
-        for (size_t s = 0; s < COUNT(specials); s++) {
+        for (size_t s = 0; s < COUNT(specials) << takes(op, SECOND); s++) {
             problem p = ordinary(op, lengths[l], lengths[l], &d);
             for (size_t i = 0; i < p.rows; i++) {
-                p.x[i * p.cols + i] = specials[s];
+                (s < COUNT(specials) ? p.x : p.y)[i * p.cols + i] = specials[s % COUNT(specials)];
             }
             check_every_path(&p);
             free_problem(&p);
@@ -67,7 +92,7 @@ static void special_value_in_each_lane(operation op) {
 }
 
 static void first_bad_row_gives_the_status_and_spares_the_rest(operation op) {
-    static const size_t lengths[] = {2, 5, 16, 40};
+    static const size_t lengths[] = {2, 5, 16, 40, 300};
     dice d = 8;
     for (size_t l = 0; l < COUNT(lengths); l++) {
         for (size_t bad = 0; bad < 20; bad++) {
@@ -108,6 +133,8 @@ const test bad_row_tests[] = {
     FOR_EACH_TAKING(WEIGHTS, bad_weights_are_named),
     FOR_EACH_TAKING(ACTION, bad_action_is_named),
     FOR_EACH_TAKING(RNG, bad_uniform_is_named),
+    ONCE(bad_gradient_is_named),
+    ONCE(fault_in_either_row_of_kl_is_named),
     FOR_EACH_TAKING(ACTION | RNG, row_with_several_faults_reports_the_lowest),
     FOR_EACH(special_value_in_each_lane),
     FOR_EACH(first_bad_row_gives_the_status_and_spares_the_rest),

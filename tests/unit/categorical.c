@@ -26,6 +26,11 @@ static void equal_bounds_are_uniform(void) {
     }
 }
 
+static void clamped_total_would_overflow(void) {
+    EXPECT(CATEGORICAL, .min_prob = 0.1, .max_prob = 1, .x = LIST(in_f32 ? 45 : 345), .n = 1000,
+           .each = LIST(0.001));
+}
+
 static void tiny_bounds_see_probabilities_that_underflow(void) {
     /* exp(-750) is 1.9016849634750064e-326, a 260th of the smallest double. */
     EXPECT(CATEGORICAL, .max_prob = DBL_TRUE_MIN, .x = LIST(0, -750, -INFINITY),
@@ -78,6 +83,7 @@ const test categorical_tests[] = {
     ONCE(clamp_ends_outside_its_bounds),
     ONCE(clamp_lifts_a_masked_class),
     ONCE(equal_bounds_are_uniform),
+    ONCE(clamped_total_would_overflow),
     ONCE(tiny_bounds_see_probabilities_that_underflow),
     ONCE(logarithm_has_no_floor),
     ONCE(dominant_class_keeps_its_digits),

@@ -1,4 +1,4 @@
-/* sample and choice: the rule at its boundaries, and the distribution. */
+/* The operations that draw: the rule at its boundaries, and the distribution. */
 #include "example.h"
 
 static void zero_weight_is_never_drawn(void) {
@@ -77,6 +77,7 @@ static void draws_near_boundaries_are_possible_options(operation op) {
     dice d = 2;
     for (size_t l = 0; l < COUNT(lengths); l++) {
         problem p = ordinary(op, 24, lengths[l], &d);
+        p.cut = (softmax_cut){.top_p = 1};
         for (size_t j = 1; j < p.cols; j++) {
             p.x[j] = j % 16 == 15 || j % 16 == 0 || below(&d, 3) ? masked(&p) : p.x[j];
         }
@@ -87,7 +88,7 @@ static void draws_near_boundaries_are_possible_options(operation op) {
             for (size_t j = 0; j < p.cols && j <= (i / 3 + 1) * (p.cols < 128 ? 1 + p.cols / 9
                                                                               : p.cols / 128 * 16);
                  j++) {
-                boundary += exact_at(&t, EACH, j)->value;
+                boundary += chance_of(&t, j);
             }
             p.u[i] = fmin(1, (double)boundary + ((double)(i % 3) - 1) * 0x1p-53);
         }
@@ -111,12 +112,13 @@ static void draws_fit_their_distribution(operation op) {
     for (size_t l = 0; l < COUNT(lengths); l++) {
         problem p = ordinary(op, 20000, lengths[l], &d);
         *p.policy = (softmax_policy){0.5, 0.2};
+        p.cut = (softmax_cut){.top_p = 1};
         repeat_first_row(&p);
         answer got = run(&p, (form){.in = REPEATED, .via = with_built_in_generator});
         truth t = truth_of(&p);
         double chi_square = 0, freedom = (double)p.cols - 1;
         for (size_t j = 0; j < p.cols; j++) {
-            double expected = (double)(exact_at(&t, EACH, j)->value * p.rows), seen = 0;
+            double expected = (double)(chance_of(&t, j) * p.rows), seen = 0;
             for (size_t i = 0; i < p.rows; i++) {
                 seen += got.out[INDEX][i] == (double)j;
             }

@@ -7,25 +7,32 @@ static problem problem_of(const example *e) {
     problem p = new_problem(e->op, in_f32, cols < 1000 ? 17 : 1, cols);
     for (size_t j = 0; j < cols; j++) {
         p.x[j] = item(e->x, j);
+        p.y[j] = e->y.count ? item(e->y, j) : 0;
     }
     *p.policy = (softmax_policy){e->beta, e->xi};
     p.min_prob = e->min_prob;
     p.max_prob = e->max_prob;
     *p.action = e->action;
     *p.u = e->u;
+    *p.log_prob_weight = e->log_prob_weight;
+    *p.entropy_weight = e->entropy_weight;
+    p.cut = e->cut;
+    p.cut.top_p = e->cut.top_p == 0 ? 1 : e->cut.top_p;
     repeat_first_row(&p);
     return p;
 }
 
 static void check_written_results(const example *e, const problem *row) {
-    const list wanted[RESULTS] = {e->each, e->value, e->d_beta, e->d_xi, e->index};
+    const list wanted[RESULTS] = {[EACH] = e->each,   [EACH_Y] = e->each_y, [VALUE] = e->value,
+                                  [NATS] = e->nats,   [D_BETA] = e->d_beta, [D_XI] = e->d_xi,
+                                  [INDEX] = e->index, [IDS] = e->ids,       [LISTED] = e->listed};
     form alone = {.calls = ROW_FORM};
     answer got = checked(row, alone);
     truth t = truth_of(row);
     assert_int_equal(got.status, e->status);
     for (result r = 0; r < RESULTS; r++) {
-        for (size_t j = 0; wanted[r].count && j < width_of(row, r); j++) {
-            exact want = *exact_at(&t, r, j);
+        for (size_t j = 0; wanted[r].count && j < length_of(row, &got, r); j++) {
+            exact want = exact_at(row, &t, &got, r, j);
             want.value = item(wanted[r], j);
             double value = got.out[r][j];
             check_miss(row, alone, r,

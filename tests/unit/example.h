@@ -17,12 +17,13 @@ typedef struct list {
 
 typedef struct example {
     operation op;
-    double beta, xi, min_prob, max_prob, u;
+    double beta, xi, min_prob, max_prob, u, log_prob_weight, entropy_weight;
+    softmax_cut cut; /* a top_p left at 0 stands for 1 */
     int32_t action;
-    list x;
-    size_t n; /* if set, the last value of x and of `each` is repeated up to this length */
+    list x, y; /* y defaults to zeros */
+    size_t n;  /* if set, the last value of each list is repeated up to this length */
     softmax_status status;
-    list each, value, d_beta, d_xi, index;
+    list each, each_y, value, nats, d_beta, d_xi, index, ids, listed;
 } example;
 
 /* Tries the row alone and in batches, in each layout that has a path of its own. */

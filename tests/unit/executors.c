@@ -1,40 +1,10 @@
 /* Results, statuses and draws do not depend on who runs the work, or in which order. */
 #include "check.h"
-
-#include <pthread.h>
-#include <stdatomic.h>
-
-typedef struct queue {
-    void (*task)(void *, size_t);
-    void *arg;
-    size_t count;
-    atomic_size_t next;
-} queue;
-
-static void *drain(void *shared) {
-    queue *q = shared;
-    /* Relaxed, so that the queue itself hides no race between tasks from ThreadSanitizer. */
-    for (size_t i; (i = atomic_fetch_add_explicit(&q->next, 1, memory_order_relaxed)) < q->count;) {
-        q->task(q->arg, i);
-    }
-    return NULL;
-}
-
-/* The calling thread takes no task, so a uniform drawn in one would be missed. */
-static void run_on_threads(void *context, void (*task)(void *, size_t), void *arg, size_t count) {
-    (void)context;
-    queue q = {task, arg, count, 0};
-    pthread_t threads[3];
-    for (size_t i = 0; i < COUNT(threads); i++) {
-        assert_int_equal(pthread_create(&threads[i], NULL, drain, &q), 0);
-    }
-    for (size_t i = 0; i < COUNT(threads); i++) {
-        assert_int_equal(pthread_join(threads[i], NULL), 0);
-    }
-}
+#include "schedulers.h"
 
 static void executors_change_nothing(operation op) {
-    /* Draws are handed over in rounds of rows, so only long rows bring them to the executor. */
+    /* Uniforms are drawn ahead for a bounded number of rows, which may be too little work to share.
+     */
     static const size_t shapes[][2] = {{45001, 3}, {270, 1103}, {5, 30011}};
     size_t tasks = 0;
     const softmax_executor reverse = {run_in_reverse, &tasks}, threads = {run_on_threads, NULL};

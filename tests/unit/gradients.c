@@ -37,43 +37,34 @@ static void gradients_hold_when_all_is_noise(void) {
 }
 
 static void missed_trial_ignores_its_scores(operation op) {
-    EXPECT(op, .beta = 1, .max_prob = 1, .action = -1, .x = LIST(NAN, INFINITY, 1),
-           .value = LIST(0), .each = LIST(0));
+    EXPECT(op, .beta = 1, .max_prob = 1, .action = -1, .entropy_weight = NAN,
+           .x = LIST(NAN, INFINITY, 1), .value = LIST(0), .each = LIST(0));
     EXPECT(op, .beta = 1, .max_prob = 1, .action = INT32_MIN, .x = LIST(-INFINITY), .n = 70,
            .value = LIST(0), .each = LIST(0));
 }
 
-static void any_gradient_may_be_left_out(operation op) {
-    static const size_t lengths[] = {1, 2, 5, 16, 33, 100};
-    dice d = 5;
-    for (unsigned omitted = 0; omitted < 1U << RESULTS; omitted++) {
-        bool gradients_only = true;
-        for (result r = 0; r < RESULTS; r++) {
-            gradients_only &= !(omitted >> r & 1) || is_gradient(op, r);
-        }
-        for (size_t l = 0; gradients_only && l < COUNT(lengths); l++) {
-            problem p = hard(op, 19, lengths[l], &d);
-            spoil_row(&p, 3, &d);
-            spoil_row(&p, 17, &d);
-            answer got = checked(&p, (form){.omitted = omitted});
-            check_same(&p, (form){ROW_FORM, .omitted = omitted}, &got);
-            check_same(&p, (form){.in = COLUMN_MAJOR, .omitted = omitted}, &got);
-            free_answer(&got);
-            free_problem(&p);
-        }
+/* The function whose gradient the operation gives. For backward that is the upstream gradient times
+ * the policy, so here its x holds the scores. */
+static double objective(problem p) {
+    p.f32 = false; /* whatever the precision under test */
+    answer a = run_as(p.op == BACKWARD ? COMPUTE : p.op, p, (form){0});
+    double value = a.out[VALUE] ? *a.out[VALUE] : 0;
+    if (p.op == EVALUATE) {
+        value = *p.log_prob_weight * value + *p.entropy_weight * *a.out[NATS];
     }
+    for (size_t j = 0; p.op == BACKWARD && j < p.cols; j++) {
+        value += p.y[j] * a.out[EACH][j];
+    }
+    free_answer(&a);
+    return value;
 }
 
-/* Differences are taken in double whatever the precision under test. */
 static void check_slope(problem p, double *argument, double gradient) {
     const double step = 1e-6, middle = *argument;
     double values[2];
-    p.f32 = false;
     for (int side = 0; side < 2; side++) {
         *argument = middle + (side ? step : -step);
-        answer a = run(&p, (form){.omitted = ~(1U << VALUE)});
-        values[side] = *a.out[VALUE];
-        free_answer(&a);
+        values[side] = objective(p);
     }
     *argument = middle;
     double slope = (values[1] - values[0]) / (2 * step);
@@ -90,9 +81,16 @@ static void gradients_match_finite_differences(operation op) {
         p.policy->xi += 0.01;
         p.min_prob *= 5;
         p.x[((size_t)*p.action + 1) % cols] = cols % 3 ? 0 : -INFINITY;
-        answer got = run(&p, (form){0});
+        answer policy = run_as(COMPUTE, p, (form){0});
+        problem given = p;
+        given.x = op == BACKWARD ? policy.out[EACH] : p.x;
+        answer got = run(&given, (form){0});
+        free_answer(&policy);
         for (size_t j = 0; j < cols; j++) {
             check_slope(p, &p.x[j], got.out[EACH][j]);
+            if (gives(op, EACH_Y)) {
+                check_slope(p, &p.y[j], got.out[EACH_Y][j]);
+            }
         }
         if (op == LOG_LIKELIHOOD) {
             check_slope(p, &p.policy->beta, *got.out[D_BETA]);
@@ -111,7 +109,6 @@ const test gradient_tests[] = {
     ONCE(gradients_hold_at_zero_beta),
     ONCE(gradients_hold_when_all_is_noise),
     FOR_EACH_TAKING(ACTION, missed_trial_ignores_its_scores),
-    FOR_EACH_TAKING(ACTION, any_gradient_may_be_left_out),
-    FOR_EACH_TAKING(ACTION, gradients_match_finite_differences),
+    FOR_EACH_TAKING(ACTION | SECOND, gradients_match_finite_differences),
     {0},
 };

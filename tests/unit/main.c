@@ -15,7 +15,7 @@ typedef struct instance {
     char name[128];
 } instance;
 
-enum { MOST_INSTANCES = 1024 };
+enum { MOST_INSTANCES = 2048 };
 static instance instances[MOST_INSTANCES];
 static struct CMUnitTest units[MOST_INSTANCES];
 static size_t count;
@@ -33,16 +33,30 @@ static void enlist(const test *t, operation op) {
     assert_true(count < MOST_INSTANCES);
     instance *i = &instances[count];
     *i = (instance){t, op, ""};
-    (void)snprintf(i->name, sizeof i->name, t->once ? "%s" : "%s: %s", t->name,
-                   signatures[op].name);
+    (void)snprintf(i->name, sizeof i->name, t->once ? "%s" : "%s: %s", t->name, operation_name(op));
     units[count++] = (struct CMUnitTest){i->name, run_instance, .initial_state = i};
 }
 
 int main(int argc, char **argv) {
-    static const test *const lists[] = {
-        policy_tests,   categorical_tests, draw_tests,    weight_tests, logarithm_tests,
-        gradient_tests, argument_tests,    bad_row_tests, shape_tests,  property_tests,
-        executor_tests, embedding_tests,   NULL};
+    static const test *const lists[] = {policy_tests,
+                                        categorical_tests,
+                                        draw_tests,
+                                        weight_tests,
+                                        logarithm_tests,
+                                        gradient_tests,
+                                        training_tests,
+                                        divergence_tests,
+                                        cut_tests,
+                                        ranking_tests,
+                                        argument_tests,
+                                        bad_row_tests,
+                                        shape_tests,
+                                        property_tests,
+                                        extreme_tests,
+                                        executor_tests,
+                                        embedding_tests,
+                                        trap_tests,
+                                        NULL};
     if (argc < 3 || (strcmp(argv[2], "f32") != 0 && strcmp(argv[2], "f64") != 0)) {
         (void)fprintf(stderr, "usage: %s BACKEND f32|f64 [PATTERN]\n", argv[0]);
         return EXIT_FAILURE;

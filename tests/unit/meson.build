@@ -2,13 +2,15 @@ cmocka = dependency('cmocka')
 
 # Instrumented code has larger frames than the stack bound is about.
 instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
+instrumented_args = instrumented ? ['-DINSTRUMENTED'] : []
 
-suite_sources = reference + files('main.c', 'check.c', 'example.c',
+suite_sources = reference + files('main.c', 'check.c', 'example.c', 'flushing.c', 'schedulers.c',
   'policy.c', 'categorical.c', 'draws.c', 'weights.c', 'logarithms.c', 'gradients.c',
-  'arguments.c', 'bad_rows.c', 'shapes.c', 'properties.c', 'executors.c', 'embedding.c',
+  'training.c', 'divergence.c', 'cuts.c', 'rankings.c', 'arguments.c', 'bad_rows.c', 'shapes.c',
+  'properties.c', 'extremes.c', 'executors.c', 'embedding.c', 'traps.c',
 )
 suite = executable('suite', suite_sources,
-  c_args: instrumented ? ['-DINSTRUMENTED'] : [],
+  c_args: instrumented_args,
   dependencies: [harness_dep, cmocka],
 )
 foreach backend, _ : isa_args
@@ -40,6 +42,18 @@ test('library',
     dependencies: [harness_dep, cmocka],
   ),
   suite: 'unit',
+)
+
+# The program binds its own symbols at start-up, so that only the library's binding is measured.
+test('first call',
+  executable('first_call', 'first_call.c',
+    c_args: test_args + instrumented_args,
+    link_with: harness,
+    link_args: cc.get_supported_link_arguments('-Wl,-z,now'),
+    dependencies: [softmax_dep, threads, libm],
+  ),
+  suite: 'unit',
+  timeout: 300,
 )
 
 test('header as C', executable('header_c', 'header.c', dependencies: softmax_dep), suite: 'unit')

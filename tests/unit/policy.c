@@ -80,23 +80,18 @@ static void underflowing_share_adds_to_tiny_noise(void) {
     free_problem(&p);
 }
 
-/* Each small term is just under half an ULP of the first, and they meet it one at a time: along its
- * strand, and at every level of the fold. Losing them all would cost about 7 ULP in float and 6 in
- * double. */
-static void sum_loses_at_most_five_roundings(void) {
-    const size_t strands = in_f32 ? 16 : 8;
-    const double half_ulp = (in_f32 ? FLT_EPSILON : DBL_EPSILON) / 2;
-    problem p = new_problem(COMPUTE, in_f32, 1, 4 * strands);
-    double small_terms = 0;
-    for (size_t j = 1; j < p.cols; j++) {
-        bool meets_alone = j % strands == 0 || (j < strands && (j & (j - 1)) == 0);
-        p.x[j] = meets_alone ? log(0.99 * half_ulp) : -INFINITY;
-        small_terms += meets_alone;
+/* Each small term is just under half an ULP of the first, and lies where an interleaved sum and its
+ * final fold would add it to the first alone, and lose it. */
+static void sum_keeps_terms_that_meet_the_largest_alone(void) {
+    for (size_t spacing = 4; spacing <= 64; spacing *= 2) {
+        problem p = new_problem(COMPUTE, in_f32, 1, 32 * spacing);
+        for (size_t j = 1; j < p.cols; j++) {
+            bool meets_alone = j % spacing == 0 || (j < spacing && (j & (j - 1)) == 0);
+            p.x[j] = meets_alone ? log(0.99 * epsilon() / 2) : -INFINITY;
+        }
+        check_every_path(&p);
+        free_problem(&p);
     }
-    answer got = checked(&p, (form){0});
-    assert_true(fabs((1 - got.out[EACH][0]) / half_ulp - 0.99 * small_terms) <= 5);
-    free_answer(&got);
-    free_problem(&p);
 }
 
 static void zero_beta_is_uniform(void) {
@@ -160,7 +155,7 @@ const test policy_tests[] = {
     ONCE(huge_score_takes_everything),
     ONCE(common_offset_of_every_size),
     ONCE(underflowing_share_adds_to_tiny_noise),
-    ONCE(sum_loses_at_most_five_roundings),
+    ONCE(sum_keeps_terms_that_meet_the_largest_alone),
     ONCE(zero_beta_is_uniform),
     ONCE(gap_to_the_maximum_would_overflow),
     ONCE(beta_is_beyond_the_range_of_float),

@@ -3,13 +3,7 @@
 #include "bounds.h"
 #include "check.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-/* Mostly short, where the most paths are. */
-static size_t any_length(dice *d) { return 1 + below(d, (size_t)2 << below(d, 7)); }
-
-static double epsilon(void) { return in_f32 ? FLT_EPSILON : DBL_EPSILON; }
 
 static void hard_rows_are_within_the_bounds(operation op) {
     dice d = 14;
@@ -35,37 +29,22 @@ static void sums_keep_their_small_terms(operation op) {
     }
 }
 
-/* Where exp changes its ways depends on the precision, so the largest beta x crosses the whole
- * range, with partners that stay just clear of underflow. */
-static void every_offset_gives_the_same_function(operation op) {
-    dice d = 15;
-    for (int offset = -760; offset <= 760; offset += abs(offset) < 110 ? 1 : 5) {
-        problem p = ordinary(op, 2, offset % 4 ? 3 : 35, &d);
-        p.per_row = false;
-        p.policy->beta = offset % 3 ? 1 : -3.7;
-        double beta = takes(op, BOUNDS) ? 1 : p.policy->beta;
-        for (size_t k = 0; k < p.rows * p.cols; k++) {
-            double depth = k % p.cols == 1 ? (in_f32 ? 79 : 700) : (double)(k % p.cols);
-            p.x[k] = (offset - depth + uniform(&d)) / beta;
-        }
-        check_every_path(&p);
-        free_problem(&p);
-    }
-}
-
 static void any_bit_pattern_is_right_or_refused(operation op) {
     dice d = 16;
     for (int trial = 0; trial < 150; trial++) {
-        problem p = hard(op, 9, any_length(&d), &d);
+        problem p = hard(op, 9, 1 + any_length(&d) / 4, &d);
         p.per_row = takes(op, POLICY);
         for (size_t k = 0; k < p.rows * p.cols; k++) {
             double x = any_bits(&d, in_f32);
             p.x[k] = takes(op, WEIGHTS) && k / p.cols > 0 ? fabs(x) : x;
+            p.y[k] = any_bits(&d, in_f32);
         }
         for (size_t i = 0; i < p.rows; i++) {
             double beta = any_bits(&d, false);
             p.policy[i].beta = p.per_row || isfinite(beta) ? beta : 1;
             p.policy[i].xi = i % 2 ? any_bits(&d, false) : p.policy[i].xi;
+            p.log_prob_weight[i] = i % 3 ? any_bits(&d, in_f32) : p.log_prob_weight[i];
+            p.entropy_weight[i] = i < 5 ? any_bits(&d, in_f32) : p.entropy_weight[i];
             p.u[i] = i % 3 ? p.u[i] : any_bits(&d, false);
             p.action[i] = i % 4 ? p.action[i] : (int32_t)(uint32_t)below(&d, UINT32_MAX);
         }
@@ -93,6 +72,19 @@ static void probabilities_sum_to_one(void) {
     }
 }
 
+/* Drops the first option from the answer, whose memory it changes and shares. */
+static answer renumbered(const problem *p, const answer *a) {
+    answer rest = *a;
+    for (result r = 0; r < RESULTS; r++) {
+        bool names_options = r == IDS || (r == INDEX && p->op != TOP);
+        for (size_t j = 0; a->out[r] && names_options && j < width_of(p, r); j++) {
+            a->out[r][j]--;
+        }
+        rest.out[r] = a->out[r] ? a->out[r] + is_per_option(r) : NULL;
+    }
+    return rest;
+}
+
 /* Both answers are held against the truth of the row without the option. */
 static void masking_an_option_equals_removing_it(operation op) {
     dice d = 18;
@@ -100,19 +92,17 @@ static void masking_an_option_equals_removing_it(operation op) {
         problem whole = hard(op, 1, any_length(&d) + 1, &d), rest = whole;
         whole.min_prob = rest.min_prob = 0;
         whole.x[0] = masked(&whole);
+        whole.y[0] = -INFINITY;
         whole.x[1] = whole.x[1] == masked(&whole) || x_at(&whole, 1) == 0 ? 1 : whole.x[1];
         *whole.action += *whole.action == 0;
         rest.action = &(int32_t){*whole.action - 1};
         rest.x++;
+        rest.y++;
         rest.cols--;
         answer got = checked(&whole, (form){0});
         truth t = truth_of(&rest);
-        for (result r = 0; r < RESULTS; r++) {
-            if (got.out[r]) {
-                *got.out[r] -= r == INDEX;
-                check_miss(&rest, (form){0}, r, worst_miss(&rest, &t, r, got.out[r] + (r == EACH)));
-            }
-        }
+        answer without = renumbered(&whole, &got);
+        check_row(&rest, (form){0}, &t, &without);
         free_truth(&t);
         free_answer(&got);
         free_problem(&whole);
@@ -148,7 +138,6 @@ static void fused_backends_give_the_same_bits(operation op) {
 const test property_tests[] = {
     FOR_EACH(hard_rows_are_within_the_bounds),
     FOR_EACH(sums_keep_their_small_terms),
-    FOR_EACH_TAKING(POLICY | BETA | BOUNDS, every_offset_gives_the_same_function),
     FOR_EACH(any_bit_pattern_is_right_or_refused),
     ONCE(probabilities_sum_to_one),
     FOR_EACH(masking_an_option_equals_removing_it),

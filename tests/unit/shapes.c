@@ -16,6 +16,16 @@ static void every_short_length(operation op) {
     }
 }
 
+/* Enough rows to fill the lanes, at the lengths where a batch may stop putting a row in each. */
+static void middling_lengths(operation op) {
+    dice d = 28;
+    for (size_t step = 48; step <= 512; step += step < 128 ? 16 : 64) {
+        for (size_t cols = step; cols <= step + 1; cols++) {
+            check_shape(op, 17 + cols % 2 * 16, cols, &d);
+        }
+    }
+}
+
 static void lengths_around_powers_of_two(operation op) {
     dice d = 11;
     for (size_t power = 256; power <= 4096; power *= power < 1024 ? 2 : 4) {
@@ -25,7 +35,7 @@ static void lengths_around_powers_of_two(operation op) {
     }
 }
 
-static void row_counts_around_a_tile(operation op) {
+static void row_counts_around_the_vector_widths(operation op) {
     static const size_t counts[] = {1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 255, 256, 257};
     static const size_t lengths[] = {1, 2, 3, 4, 8, 35};
     dice d = 12;
@@ -36,7 +46,7 @@ static void row_counts_around_a_tile(operation op) {
     }
 }
 
-/* Enough rows under one policy for several stripes. Then one row at a time breaks a stripe. */
+/* A long run of ordinary rows, and then the same with one unusual value among them. */
 static void many_rows_under_one_policy(operation op) {
     dice d = 27;
     for (size_t cols = 2; cols <= 200; cols += cols < 34 ? 1 : 31) {
@@ -53,8 +63,8 @@ static void many_rows_under_one_policy(operation op) {
 
 static const struct {
     size_t rows, cols;
-} shapes[] = {{1, 1},  {1, 7},   {35, 1},  {35, 2},  {17, 3},
-              {32, 4}, {19, 13}, {17, 32}, {18, 70}, {2, 530}};
+} shapes[] = {{1, 1},   {1, 7},   {35, 1},  {35, 2},  {17, 3}, {32, 4},
+              {19, 13}, {17, 32}, {18, 70}, {9, 150}, {2, 530}};
 
 static void for_each_shape(operation op, void (*try_forms)(const problem *, const answer *)) {
     dice d = 13;
@@ -76,6 +86,9 @@ static void try_layouts(const problem *p, const answer *packed) {
     check_same(p, (form){ROW_FORM, .in_place = true}, packed);
     for (layout in = 0; in < LAYOUTS; in++) {
         check_same(p, (form){.in = in, .in_place = true, .lower = true}, packed);
+        if (takes(p->op, SECOND)) {
+            check_same(p, (form){.in = in, .in_place = true, .crossed = true}, packed);
+        }
         for (layout out = 0; out < (gives(p->op, EACH) ? LAYOUTS : 1); out++) {
             check_same(p, (form){.in = in, .out = out}, packed);
         }
@@ -100,6 +113,7 @@ static void one_row_repeated(operation op) {
         problem p = hard(op, shapes[s].rows, shapes[s].cols, &d);
         for (size_t k = p.cols; k < p.rows * p.cols; k++) {
             p.x[k] = p.x[k - p.cols];
+            p.y[k] = p.y[k - p.cols];
         }
         answer packed = checked(&p, (form){0});
         check_same(&p, (form){.in = REPEATED}, &packed);
@@ -109,11 +123,36 @@ static void one_row_repeated(operation op) {
     }
 }
 
+static void optional_results_may_be_left_out(operation op) {
+    static const size_t lengths[] = {1, 2, 5, 16, 33, 100, 600};
+    unsigned optional = 0;
+    for (result r = 0; r < RESULTS; r++) {
+        optional |= (unsigned)is_optional(op, r) << r;
+    }
+    dice d = 5;
+    for (unsigned omitted = 0; omitted <= optional; omitted++) {
+        for (size_t l = 0; !(omitted & ~optional) && l < COUNT(lengths); l++) {
+            problem p = hard(op, 19, lengths[l], &d);
+            spoil_row(&p, 3, &d);
+            spoil_row(&p, 17, &d);
+            answer got = checked(&p, (form){.omitted = omitted});
+            check_same(&p, (form){ROW_FORM, .omitted = omitted}, &got);
+            check_same(&p, (form){.in = COLUMN_MAJOR, .omitted = omitted}, &got);
+            check_same(&p, (form){.in_place = true, .omitted = omitted}, &got);
+            check_same(&p,
+                       (form){.in_place = true, .crossed = takes(op, SECOND), .omitted = omitted},
+                       &got);
+            free_answer(&got);
+            free_problem(&p);
+        }
+    }
+}
+
 /* One softmax_batch often serves several operations, some of which take no policy or no `out`. */
 static softmax_status invoke_with_spare_fields_set(const call *c) {
     softmax_batch batch = *c->batch;
     batch.policy_stride |= !takes(c->op, POLICY);
-    batch.out = c->out[EACH] ? batch.out : (softmax_strides){PTRDIFF_MAX, 0};
+    batch.out = c->out[EACH] || c->out[EACH_Y] ? batch.out : (softmax_strides){PTRDIFF_MAX, 0};
     call changed = *c;
     changed.batch = &batch;
     return invoke(&changed);
@@ -122,19 +161,21 @@ static softmax_status invoke_with_spare_fields_set(const call *c) {
 static void fields_that_do_not_apply_are_ignored(operation op) {
     dice d = 26;
     problem p = ordinary(op, 19, 5, &d);
-    check(&p, (form){.omitted = (unsigned)is_gradient(op, EACH) << EACH,
+    check(&p, (form){.omitted = is_optional(op, EACH) ? 1U << EACH | 1U << EACH_Y : 0,
                      .via = invoke_with_spare_fields_set});
     free_problem(&p);
 }
 
 const test shape_tests[] = {
     FOR_EACH(every_short_length),
+    FOR_EACH(middling_lengths),
     FOR_EACH(lengths_around_powers_of_two),
-    FOR_EACH(row_counts_around_a_tile),
-    FOR_EACH_TAKING(POLICY | BOUNDS, many_rows_under_one_policy),
+    FOR_EACH(row_counts_around_the_vector_widths),
+    FOR_EACH(many_rows_under_one_policy),
     FOR_EACH(every_pair_of_layouts),
     FOR_EACH(every_alignment),
     FOR_EACH(one_row_repeated),
-    FOR_EACH_TAKING(BETA | BOUNDS | WEIGHTS | ACTION, fields_that_do_not_apply_are_ignored),
+    FOR_EACH(optional_results_may_be_left_out),
+    FOR_EACH(fields_that_do_not_apply_are_ignored),
     {0},
 };

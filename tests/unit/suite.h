@@ -24,8 +24,9 @@ typedef struct test {
     { #function, .for_each = (function), .taking = (inputs) }
 
 extern const test policy_tests[], categorical_tests[], draw_tests[], weight_tests[],
-    logarithm_tests[], gradient_tests[], argument_tests[], bad_row_tests[], shape_tests[],
-    property_tests[], executor_tests[], embedding_tests[];
+    logarithm_tests[], gradient_tests[], training_tests[], divergence_tests[], cut_tests[],
+    ranking_tests[], argument_tests[], bad_row_tests[], shape_tests[], property_tests[],
+    extreme_tests[], executor_tests[], embedding_tests[], trap_tests[];
 
 /* The precision under test. */
 extern bool in_f32;

@@ -1,0 +1,81 @@
+/* kl. */
+#include "example.h"
+
+#include <string.h>
+
+static void option_masked_in_x_adds_nothing(void) {
+    const double slope = 0.3932238664829637;
+    EXPECT(KL, .beta = 1, .x = LIST(0, 1, -INFINITY), .y = LIST(1, 0, 0),
+           .value = LIST(0.7003001836738381), .each = LIST(-slope, slope, 0),
+           .each_y = LIST(0.307175463395834, -0.5191170210129195, 0.21194155761708544));
+}
+
+static void option_masked_in_y_alone_is_infinitely_far(void) {
+    const double scores[] = {1, -2000}, betas[] = {1, 0, -1};
+    for (size_t i = 0; i < COUNT(scores) * COUNT(betas); i++) {
+        EXPECT(KL, .beta = betas[i / 2], .x = LIST(0, scores[i % 2]), .y = LIST(0, -INFINITY),
+               .value = LIST(INFINITY), .each = LIST(0), .each_y = LIST(0));
+    }
+}
+
+static void probability_that_underflows_in_y_is_finitely_far(void) {
+    EXPECT(KL, .beta = 1, .x = LIST(-INFINITY, 0), .y = LIST(0, -2000), .value = LIST(2000),
+           .each = LIST(0), .each_y = LIST(1, -1));
+}
+
+static softmax_status with_one_array_for_both(const call *c) {
+    call changed = *c;
+    changed.y = c->x;
+    return invoke(&changed);
+}
+
+static void check_exactly_zero(problem *p) {
+    memcpy(p->y, p->x, p->rows * p->cols * sizeof *p->x);
+    answer got = checked(p, (form){0});
+    for (size_t i = 0; i < p->rows; i++) {
+        assert_true(got.out[VALUE][i] == 0);
+    }
+    check_same(p, (form){.via = with_one_array_for_both}, &got);
+    check_same(p, (form){ROW_FORM, .omitted = 1U << EACH | 1U << EACH_Y}, &got);
+    free_answer(&got);
+    free_problem(p);
+}
+
+static void equal_rows_are_exactly_zero_apart(void) {
+    problem written = new_problem(KL, in_f32, 1, 4);
+    written.policy->beta = 1.7;
+    memcpy(written.x, (const double[]){0.3, -INFINITY, 700, 699}, 4 * sizeof(double));
+    check_exactly_zero(&written);
+    dice d = 35;
+    for (int trial = 0; trial < 200; trial++) {
+        problem p = (trial % 2 ? hard : ordinary)(KL, 5, any_length(&d), &d);
+        check_exactly_zero(&p);
+    }
+}
+
+/* The rows differ by a constant or by a few ULP, so rounding decides the sign of the sum. */
+static void divergence_is_never_negative(void) {
+    dice d = 36;
+    for (int trial = 0; trial < 200; trial++) {
+        problem p = ordinary(KL, 17, any_length(&d), &d);
+        double shift = trial % 2 ? uniform(&d) : 0;
+        for (size_t k = 0; k < p.rows * p.cols; k++) {
+            p.y[k] = p.x[k] * (1 + epsilon() * (double)below(&d, 4)) + shift;
+        }
+        answer got = checked(&p, (form){0});
+        for (size_t i = 0; i < p.rows; i++) {
+            assert_false(signbit(got.out[VALUE][i]));
+        }
+        free_answer(&got);
+        free_problem(&p);
+    }
+}
+
+const test divergence_tests[] = {
+    ONCE(option_masked_in_x_adds_nothing),
+    ONCE(option_masked_in_y_alone_is_infinitely_far),
+    ONCE(probability_that_underflows_in_y_is_finitely_far),
+    ONCE(equal_rows_are_exactly_zero_apart),
+    ONCE(divergence_is_never_negative),
+    {0},
+};

@@ -19,7 +19,7 @@ link_selectable() {
 prepare() {
     need libcmocka-dev
     [[ -f $out/build.ninja ]] || configure "$out" -Dtests=true
-    compile "$out" contenders softmax:static_library
+    ninja -C "$out" tests/bench/libcontenders.so src/libsoftmax.a >&2
     link_selectable "$root" "$out"
     builds=(--library "$out/selectable.so")
     [[ $1 ]] || return 0

@@ -1,6 +1,7 @@
 """The grid: which operation is timed on which input, at which shape."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from native import OPERATIONS
@@ -19,8 +20,14 @@ ON_LOGITS = ("categorical", "categorical_log_prob")
 ONE_POLICY = (*ON_WEIGHTS, *ON_LOGITS, "logsumexp", "kl")
 
 # top_k, top_p and min_p.
-CUTS = {"chain": (40, 0.95, 0.05), "top-p": (0, 0.9, 0), "min-p": (0, 1, 0.05), "20": (20, 1, 0)}
-USUAL_CUT = {"top": "20", "top_choice": "chain"}
+CUTS = {
+    "chain": (40, 0.95, 0.05),
+    "top-p": (0, 0.9, 0),
+    "min-p": (0, 1, 0.05),
+    "20": (20, 1, 0),
+    "usual": (40, 0.94, 0.05),  # at beta = 0, 0.95 is exactly on the boundary of 38 options
+}
+USUAL_CUT = {"top": "20", "top_choice": "usual"}
 
 SECTIONS = {
     "batch": "every operation on every family",
@@ -44,6 +51,10 @@ class Cell:
     cut: str
     backend: str
 
+    @property
+    def by_row(self):
+        return self.section in ("call", "cuts")
+
 
 def lengths(seed):
     """Two per octave from 2 to 131,072. A seed moves each within its half octave."""
@@ -57,42 +68,39 @@ def applies(operation, family):
     return not (family.startswith("offset") and operation in ON_WEIGHTS)
 
 
-def usual_lengths(section, operation, turn, seed, thinning):
-    """An even sample of the lengths, which each family starts at another `turn`."""
-    every = lengths(seed)
-    if section == "batch" and operation == "compute":
-        step = (thinning + 1) // 2
-        return every[turn % step :: step]
-    if section == "batch":
-        short, longer = (thinning + 1) // 2 + 1, 2 * thinning
-        return every[turn % short : 9 : short] + every[9 + 5 * turn % longer :: longer]
+def usual_lengths(section, operation, options):
+    every = lengths(options.seed)
+    phase = (0.618 * (OPERATIONS.index(operation) + options.seed)) % 1
+
+    def sample(band):
+        """Evenly spaced, from another start for each operation."""
+        count = min(options.per_band, len(band))
+        return [band[int((i + phase) * len(band) / count)] for i in range(count)]
+
     return {
+        "batch": every if operation == "compute" else sample(every[:9]) + sample(every[9:]),
         "call": [2, 3, 4, 6, 8, *every[6:14:3], 256],
         "strides": [every[2], every[12], ELEMENTS],
         "large": every[2:23:10],
         "threads": every[2:23:10],
-        "portable": every[turn % 3 : 24 : 5],
+        "portable": sample(every[:9]) + sample(every[9:]),
     }[section]
 
 
 def section_cells(section, options, backends):
-    families = {"batch": FAMILIES, "strides": STRIDES, "call": ("unit", "cold")}.get(
-        section, ["unit"]
-    )
+    families = {"batch": FAMILIES, "strides": STRIDES, "call": ["unit", "cold"]}.get(section)
     operations = ["compute"] if section in ("large", "threads") else OPERATIONS
     elements = {"large": 2**24, "threads": 2**20}.get(section, ELEMENTS)
-    for family in families:
-        turn = (*FAMILIES, *STRIDES).index(family) + options.seed
-        for operation in options.operation or operations:
-            usual = usual_lengths(section, operation, turn, options.seed, options.thinning)
-            for rows, cols in options.shape or [(None, n) for n in dict.fromkeys(usual)]:
-                least = {"column-major": 4, "per-row": 4, "repeated": 4}.get(family, 1)
-                shape = rows or max(least, elements // cols), cols
-                cut = USUAL_CUT.get(operation, "")
-                if applies(operation, family):
-                    for dtype in TYPES:
-                        for backend in ["portable"] if section == "portable" else backends:
-                            yield Cell(section, family, dtype, *shape, operation, cut, backend)
+    backends = ["portable"] if section == "portable" else backends
+    for family, operation in product(families or ["unit"], options.operation or operations):
+        if not applies(operation, family):
+            continue
+        least_rows = 4 if family in ("column-major", "per-row", "repeated") else 1
+        shapes = options.shape or [(None, n) for n in usual_lengths(section, operation, options)]
+        cut = USUAL_CUT.get(operation, "")
+        for (rows, cols), dtype, backend in product(dict.fromkeys(shapes), TYPES, backends):
+            rows = rows or max(least_rows, elements // cols)
+            yield Cell(section, family, dtype, rows, cols, operation, cut, backend)
 
 
 def cut_cells(options, backends):

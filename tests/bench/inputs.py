@@ -1,18 +1,13 @@
 """Each cell's arguments, for every contender alike."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from cells import CUTS, ON_LOGITS, ON_WEIGHTS, TYPES
+from native import aligned
 
 BOUNDS = (1e-4, 1.0)
 NOISE = 0.1
-
-
-def aligned(shape, dtype, order="C"):
-    """An array that starts on a cache line."""
-    memory = np.empty(np.prod(shape) * np.dtype(dtype).itemsize + 64, np.uint8)
-    return np.ndarray(shape, dtype, memory, -memory.ctypes.data % 64, order=order)
 
 
 def lay_out(values, family, dtype):
@@ -24,7 +19,11 @@ def lay_out(values, family, dtype):
     if family == "reversed":
         array = array[:, ::-1]
     array[:] = values
-    return np.lib.stride_tricks.as_strided(array, strides=(0, array.itemsize)) if family == "repeated" else array
+    return (
+        np.lib.stride_tricks.as_strided(array, strides=(0, array.itemsize))
+        if family == "repeated"
+        else array
+    )
 
 
 class Scores:
@@ -51,21 +50,19 @@ class Scores:
         elif family == "per-row":
             signs = rng.permutation(np.resize([1, -1, 0, 1, 1, -1, 1, 1], rows))
             self.beta = signs * 0.2 * 100 ** rng.random(rows)
-        self.x, self.rng = x, rng
+        self.x, self.advantages, self.rng = x, rng.standard_normal(rows), rng
 
-    @property
-    @lru_cache(1)
+    @cached_property
     def weights(self):
         terms = np.exp(self.beta * (self.x - self.x.max(1, keepdims=True)))
         return terms / terms.sum(1, keepdims=True)
 
-    @property
-    @lru_cache(1)
+    @cached_property
     def normals(self):
         return self.rng.standard_normal(self.x.shape)
 
 
-draw_scores = lru_cache(1)(Scores)
+draw_scores = lru_cache(2)(Scores)
 
 
 class Inputs:
@@ -84,12 +81,11 @@ class Inputs:
             beta = np.array([1 / 0.8])  # llama.cpp's default temperature
         self.xi = NOISE * (self.masked or operation in ("irreducible_noise", "log_likelihood"))
         self.policy = np.stack([beta, np.full_like(beta, self.xi)], axis=1)
+        self.scaled = bool(np.any(beta != 1))
         self.cut = (*CUTS.get(cell.cut, (0, 1, 0)), cell.section == "cuts")
         self.x = self.y = lay_out(x, cell.family, dtype)
         if operation in ("backward", "kl"):
             self.y = lay_out(scores.normals + (x if operation == "kl" else 0), cell.family, dtype)
         self.action = scores.action.astype(np.int32)
-        self.log_prob_weight = self.entropy_weight = self.x
-        if operation == "evaluate":
-            self.log_prob_weight = scores.normals[:, 0].astype(dtype)
-            self.entropy_weight = np.full(cell.rows, 0.25, dtype)
+        self.log_prob_weight = scores.advantages.astype(dtype)
+        self.entropy_weight = np.full(cell.rows, 0.25, dtype)

@@ -1,4 +1,4 @@
-/* The library as a contender. A failed call shows as results that differ. */
+/* The library as a contender. */
 #include "../harness/operation_list.h"
 #include "problem.h"
 
@@ -42,11 +42,11 @@
         const softmax_rng rng __attribute__((unused)) = {p->uniform, &p->prng};                    \
         size_t i = 0;                                                                              \
         if (!p->by_row) {                                                                          \
-            CALL(softmax_##name##_batch, SUFFIX)(name##_WITH(&p->batch, AT));                      \
+            p->status = CALL(softmax_##name##_batch, SUFFIX)(name##_WITH(&p->batch, AT));          \
             return;                                                                                \
         }                                                                                          \
         for (; i < p->batch.rows; i++) {                                                           \
-            CALL(softmax_##name, SUFFIX)(name##_WITH(p->batch.cols, VALUE_AT));                    \
+            p->status = CALL(softmax_##name, SUFFIX)(name##_WITH(p->batch.cols, VALUE_AT));        \
         }                                                                                          \
     }
 EACH_OPERATION(DEFINE)

@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 from inputs import Inputs, lay_out
 from native import from_table
-from report import LIBRARY, OTHER_BUILD
+from report import LIBRARY, OTHER_BUILD, YARDSTICK
 from results import Expected, allocate
 
 TURN_SECONDS = 150e-6
-OUT_OF_THE_RACE = 1.5
 
 
 class InSequence:
@@ -33,47 +32,67 @@ def copy_and_packed_call(library, inputs, results):
     return InSequence(*copies, library.contender(packed, results))
 
 
-def rivals(inputs, results, library, peers):
+def rivals(inputs, results, library):
+    """Those in C."""
     cell = inputs.cell
     if cell.section == "strides":
         return {"copy and packed call": copy_and_packed_call(library, inputs, results)}
     if cell.section == "threads":
         return {"one thread": library.contender(inputs, results)}
-    found = {}
-    if cell.section != "cuts" or cell.cut == "chain":
-        found["-O2 loop"] = from_table("plain", inputs, results)
-    if found and cell.section != "portable":
+    if cell.section == "cuts" and cell.operation == "top_choice":
+        return {}
+    found = {"-O2 loop": from_table("plain", inputs, results)}
+    if cell.section not in ("portable", "call"):
         table = "fast_math_avx2" if cell.backend == "avx2" else "fast_math"
         found["fast-math loop"] = from_table(table, inputs, results, flush=True)
-    for name, make in peers.items():
-        if contender := make(inputs, results):
-            found[name] = contender
     return found
 
 
-def measure(cell, options, peers):
-    """Each contender's nanoseconds per element, or per call, and the faults of those that differ."""
-    inputs = Inputs(cell, options.seed)
-    results, library = allocate(inputs), options.library
-    field = {LIBRARY: library.contender(inputs, results, cell.section == "threads")}
-    racing = rivals(inputs, results, library, peers)
-    field |= racing
-    if options.against and options.against.entry(cell):
-        field[OTHER_BUILD] = options.against.contender(inputs, results, cell.section == "threads")
+def race(field, racing, rounds):
+    """The best seconds of each. A rival that is far behind another stops taking turns."""
+    best = dict.fromkeys(field, np.inf)
+    for done in range(rounds):
+        cutoff = 2 * min((best[name] for name in racing), default=0)
+        for name, contender in field.items():
+            if done < 2 or name not in racing or best[name] <= cutoff:
+                best[name] = min(best[name], contender.seconds(TURN_SECONDS))
+    return best
 
-    expected, faults = Expected(inputs, field[LIBRARY].results()), {}
-    for name in list(field)[1:]:
-        if fault := expected.fault(field[name].results()):
-            faults[name] = fault
+
+def measure(cell, options, peers, referees):
+    """Nanoseconds per element, or per call, and what is wrong with any contender's results.
+
+    Peers and referees are functions of the inputs that give a contender or results, or None.
+    """
+    inputs = Inputs(cell, options.seed)
+    results, library, threads = allocate(inputs), options.library, cell.section == "threads"
+    ours = library.contender(inputs, results, threads)
+    expected, faults = Expected(inputs, ours.results()), {}
+    if ours.problem.status:
+        raise RuntimeError(f"the library returned status {ours.problem.status}")
+    racing, others = rivals(inputs, results, library), {}
+    if options.against and options.against.entry(cell):
+        others[OTHER_BUILD] = options.against.contender(inputs, results, threads)
     if cell.section == "cuts":
         yardstick = Inputs(replace(cell, operation="logsumexp"), options.seed)
-        field["our logsumexp"] = library.contender(yardstick, allocate(yardstick))
+        others[YARDSTICK] = library.contender(yardstick, allocate(yardstick))
 
-    best = dict.fromkeys(field, np.inf)
-    for done in range(options.rounds):
-        fastest = min((best[name] for name in racing), default=0)
-        for name, contender in field.items():
-            if done < 2 or name not in racing or best[name] < OUT_OF_THE_RACE * fastest:
-                best[name] = min(best[name], contender.seconds(TURN_SECONDS))
-    count = cell.rows * (1 if cell.section in ("call", "cuts") else cell.cols)
+    def check(name, get_results):
+        try:
+            faults[name] = expected.fault(get_results())
+        except ValueError as error:
+            faults[name] = str(error)
+
+    for name, make in peers.items():
+        if contender := make(inputs, results):
+            racing[name] = contender
+    for name, contender in (racing | others).items():
+        if name != YARDSTICK:
+            check(name, contender.results)
+    for name, referee in referees.items():
+        if found := referee(inputs):
+            faults[name] = expected.fault(found)
+
+    best = race({LIBRARY: ours} | racing | others, racing, options.rounds)
+    count = cell.rows * (1 if cell.by_row else cell.cols)
     return {name: 1e9 * seconds / count for name, seconds in best.items()}, faults

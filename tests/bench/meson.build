@@ -18,11 +18,15 @@ foreach name, recipe : contenders
 endforeach
 
 # Not linked to the library: compare.py opens each build that it times.
-shared_library('contenders', 'timer.c',
+shared_library('contenders', 'timer.c', 'candidates.c',
   link_whole: tables,
   include_directories: public_include,
   dependencies: [libm, dependency('openmp', required: false, disabler: true)],
   build_by_default: false,
 )
+
+if host_machine.system() == 'linux' and host_machine.cpu_family() == 'x86_64'
+  shared_library('hide_avx512', 'hide_avx512.c', c_args: '-D_GNU_SOURCE', build_by_default: false)
+endif
 
 executable('scale', 'scale.c', dependencies: softmax_objects_dep, build_by_default: false)

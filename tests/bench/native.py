@@ -28,12 +28,19 @@ class Problem(ctypes.Structure):
         *[(name, c_double) for name in ("min_prob", "max_prob")],
         *[(name, c_void_p) for name in (*INPUTS, *OUTPUTS, "scratch")],
         ("prng", c_uint64 * 4),
-        *[(name, c_void_p) for name in ("entry", "uniform")],
+        *[(name, c_void_p) for name in ("entry", "uniform", "sampler")],
+        ("status", c_int),
         *[(name, c_bool) for name in ("by_row", "masked", "flush", "checking")],
     )
 
 
 assert ctypes.sizeof(Problem) == c_size_t.in_dll(module, "problem_size").value
+
+
+def aligned(shape, dtype, order="C"):
+    """An array that starts on a cache line."""
+    memory = np.empty(np.prod(shape) * np.dtype(dtype).itemsize + 64, np.uint8)
+    return np.ndarray(shape, dtype, memory, -memory.ctypes.data % 64, order=order)
 
 
 def address(function):
@@ -53,7 +60,7 @@ class Native:
     def __init__(self, function, inputs, results, **fields):
         x, out = inputs.x, results.get("out", inputs.x)
         self.function, self.inputs, self.arrays = function, inputs, results
-        self.scratch = np.empty(4 * x.shape[1] + 8)
+        self.scratch = aligned(4 * x.shape[1], np.float64)
         self.problem = Problem(
             *x.shape,
             *(tuple(stride // x.itemsize for stride in array.strides) for array in (x, out)),
@@ -63,9 +70,9 @@ class Native:
             *inputs.bounds,
             *(getattr(inputs, name).ctypes.data for name in INPUTS),
             *(results.get(name, x).ctypes.data for name in OUTPUTS),
-            self.scratch.ctypes.data + -self.scratch.ctypes.data % 64,
+            self.scratch.ctypes.data,
             PRNG_STATE,
-            by_row=inputs.cell.section == "call",
+            by_row=inputs.cell.by_row,
             masked=inputs.masked,
         )
         for name, value in fields.items():
@@ -102,7 +109,7 @@ class Build:
         return self.library.select_backend(backend.encode())
 
     def entry(self, cell):
-        form = "_batch" * (cell.section != "call") + "_f32" * (cell.dtype == "float")
+        form = "_batch" * (not cell.by_row) + "_f32" * (cell.dtype == "float")
         return getattr(self.library, f"softmax_{cell.operation}{form}", None)
 
     def contender(self, inputs, results, threads=False):

@@ -1,13 +1,18 @@
 """The peers that are called from Python, each on one thread and set up outside the timing.
 
-A peer is a function of a cell's data that gives None if it cannot do the job, or else a call that
-returns the results by name. Column-major data reaches a peer as its transpose, along axis 0.
+Each is a function of a cell's `Arrays` that gives None if it cannot do the job, or else a call that
+returns the results by name.
 """
 
 import ctypes
+import json
 import os
 import sys
-from ctypes import byref, c_int, c_int64, c_size_t, c_void_p
+import time
+from ctypes import byref, c_int64, c_size_t, c_void_p
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
 from types import SimpleNamespace
 
 os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
@@ -19,131 +24,141 @@ import onnx
 import onnxruntime
 import scipy.special
 import torch
-from native import BOUNDS
+from formulas import Formulas
+from inputs import Inputs
+from native import aligned, uniforms
+from results import RESULTS, draw_in_index_order
 
 torch.set_num_threads(1)
 jax.config.update("jax_enable_x64", True)
 jax.config.update("jax_cpu_enable_async_dispatch", False)
 
 
-def formulas(f, data):
-    """The operation as a function of arrays, over a library's own functions `f`."""
-    axis, xi, n = data.axis, data.xi, data.x.shape[1]
+class Arrays:
+    """Column-major data reaches a peer as its transpose, with the options along axis 0."""
 
-    def total(v):
-        return v.sum(axis=axis, keepdims=True)
+    def __init__(self, inputs, results):
+        self.inputs, self.operation = inputs, inputs.cell.operation
+        self.axis = int(inputs.cell.family != "column-major")
+        dtype, rows = inputs.x.dtype, inputs.cell.rows
+        per_row = (
+            inputs.policy[:, 0].astype(dtype),
+            inputs.action.astype(np.int64),
+            uniforms(rows).astype(dtype),
+            inputs.log_prob_weight,
+            inputs.entropy_weight,
+        )
+        matrices = inputs.x, inputs.y, *(values[:, None] for values in per_row)
+        self.arguments = [self.turn(matrix) for matrix in matrices]
+        self.x, _, self.beta = self.arguments[:3]
+        whole = "out" in results and self.operation != "top"
+        self.out = self.turn(results["out"]) if whole else aligned(self.x.shape, dtype)
 
-    def draw(weights, u):
-        running = weights.cumsum(axis)
-        last = running[-1:] if axis == 0 else running[:, -1:]
-        return {"index": (running <= u * last).sum(axis=axis)}
+    def turn(self, matrix):
+        return matrix if self.axis else matrix.T
 
-    def noise(x, a, u):
-        return {"out": f.softmax(x) * (1 - xi) + xi / n}
-
-    def categorical(x, a, u):
-        clamped = f.softmax(x).clip(*BOUNDS)
-        return {"out": clamped / total(clamped)}
-
-    def log_likelihood(x, a, u):
-        s = f.softmax(x)
-        own = f.take(s, a)
-        p = (1 - xi) * own + xi / n
-        w = (1 - xi) * own / p
-        return {
-            "value": f.log(p),
-            "d_beta": w * (f.take(x, a) - total(s * x)),
-            "d_xi": (1 / n - own) / p,
-            "out": f.add_at(-w * s, a, w),
-        }
-
-    def categorical_log_prob(x, a, u):
-        s = f.softmax(x)
-        clamped = s.clip(*BOUNDS)
-        free, own, norm = s * (s == clamped), f.take(clamped, a), total(clamped)
-        passes = f.take(free, a) / own
-        gradient = s * (total(free) / norm - passes) - free / norm
-        return {"value": f.log(own / norm), "out": f.add_at(gradient, a, passes)}
-
-    def entropy(x, a, u):
-        p = x / total(x)
-        return {"value": -total(p * f.log(p))}
-
-    return {
-        "compute": lambda x, a, u: {"out": f.softmax(x)},
-        "irreducible_noise": noise,
-        "categorical": categorical,
-        "choice": lambda x, a, u: draw(f.softmax(x), u),
-        "log_probs": lambda x, a, u: {"out": f.log_softmax(x)},
-        "log_likelihood": log_likelihood,
-        "logsumexp": lambda x, a, u: {"value": f.logsumexp(x)},
-        "categorical_log_prob": categorical_log_prob,
-        "sample": lambda x, a, u: draw(x, u),
-        "mode": lambda x, a, u: {"index": x.argmax(axis)},
-        "entropy": entropy,
-    }[data.operation]
+    def formula(self, functions, *arguments):
+        return getattr(Formulas(functions, self.inputs, arguments), self.operation)()
 
 
-def arguments(data):
-    per_row = data.actions.astype(np.int64), data.uniforms.astype(data.x.dtype)
-    return data.matrix, *(np.expand_dims(v, data.axis) for v in per_row)
+def numpy_like(xp, special, arrays):
+    """What NumPy and JAX spell alike."""
+    axis = arrays.axis
+    return SimpleNamespace(
+        exp=xp.exp,
+        log=xp.log,
+        where=xp.where,
+        as_real=lambda v: v.astype(arrays.x.dtype),
+        total=lambda v: v.sum(axis, keepdims=True),
+        cumsum=lambda v: v.cumsum(axis),
+        argmax=lambda v: v.argmax(axis, keepdims=True),
+        part=lambda v, j: v[:, j, None] if axis else v[None, j],
+        take=lambda v, a: xp.take_along_axis(v, a, axis, **({"mode": "clip"} if xp is jnp else {})),
+        softmax=lambda v: special.softmax(v, axis),
+        log_softmax=lambda v: special.log_softmax(v, axis),
+        logsumexp=lambda v: special.logsumexp(v, axis, keepdims=True),
+        softmax_backward=lambda s, g: s * (g - (s * g).sum(axis, keepdims=True)),
+    )
 
 
-def scipy_peer(data):
-    axis = data.axis
+def scipy_peer(arrays):
+    axis, f = arrays.axis, numpy_like(np, scipy.special, arrays)
 
     def add_at(v, a, amount):
-        np.put_along_axis(v, a, np.take_along_axis(v, a, axis) + amount, axis)
+        np.put_along_axis(v, a, f.take(v, a) + amount, axis)
         return v
 
-    functions = SimpleNamespace(
-        softmax=lambda x: scipy.special.softmax(x, axis),
-        log_softmax=lambda x: scipy.special.log_softmax(x, axis),
-        logsumexp=lambda x: scipy.special.logsumexp(x, axis),
-        take=lambda v, a: np.take_along_axis(v, a, axis),
-        add_at=add_at,
-        log=np.log,
+    def top_k(v, k):
+        ids = np.argpartition(-v, k - 1, axis).take(range(k), axis)
+        ids = f.take(ids, np.argsort(-f.take(v, ids), axis))
+        return f.take(v, ids), ids
+
+    f.add_at, f.top_k = add_at, top_k
+    return partial(arrays.formula, f, *arrays.arguments)
+
+
+compiled = {}
+
+
+def jax_peer(arrays):
+    f = numpy_like(jnp, jax.nn, arrays)
+    f.add_at = lambda v, a, amount: (
+        v
+        + jnp.where(
+            jax.lax.broadcasted_iota(np.int32, v.shape, arrays.axis) == a.astype(np.int32),
+            amount,
+            0,
+        )
     )
-    run, given = formulas(functions, data), arguments(data)
-    return lambda: run(*given)
-
-
-def torch_peer(data):
-    axis, out = data.axis, torch.from_numpy(data.packed_out)
-    functions = SimpleNamespace(
-        softmax=lambda x: torch.softmax(x, axis, out=out),
-        log_softmax=lambda x: torch.log_softmax(x, axis, out=out),
-        logsumexp=lambda x: torch.logsumexp(x, axis),
-        take=lambda v, a: v.gather(axis, a),
-        add_at=lambda v, a, amount: v.scatter_add_(axis, a, amount),
-        log=torch.log,
+    f.top_k = lambda v, k: [arrays.turn(part) for part in jax.lax.top_k(arrays.turn(v), k)]
+    given = jax.device_put(arrays.arguments)
+    # Compiling is most of the benchmark's time, and families differ mostly in their data.
+    inputs = arrays.inputs
+    key = (
+        replace(inputs.cell, family=""),
+        arrays.axis,
+        arrays.beta.shape,
+        inputs.scaled,
+        inputs.masked,
     )
-    run, given = formulas(functions, data), [torch.from_numpy(v) for v in arguments(data)]
-    return lambda: run(*given)
-
-
-def jax_peer(data):
-    axis = data.axis
-    options = np.expand_dims(np.arange(data.x.shape[1]), 1 - axis)
-    functions = SimpleNamespace(
-        softmax=lambda x: jax.nn.softmax(x, axis),
-        log_softmax=lambda x: jax.nn.log_softmax(x, axis),
-        logsumexp=lambda x: jax.nn.logsumexp(x, axis),
-        take=lambda v, a: jnp.take_along_axis(v, a, axis),
-        add_at=lambda v, a, amount: v + (options == a) * amount,
-        log=jnp.log,
-    )
-    given = [jnp.asarray(v) for v in arguments(data)]
-    run = jax.jit(formulas(functions, data)).lower(*given).compile()
+    if key not in compiled:
+        compiled[key] = jax.jit(partial(arrays.formula, f)).lower(*given).compile()
+    run = compiled[key]
     return lambda: jax.block_until_ready(run(*given))
 
 
-def onnx_peer(data):
-    x, out, axis, node = data.matrix, data.packed_out, data.axis, onnx.helper.make_node
-    softmax = node("Softmax", ["x"], ["s"], axis=axis)
+def torch_peer(arrays):
+    axis, out = arrays.axis, torch.from_numpy(arrays.out)
+    once = {} if arrays.operation in ("kl", "top_choice") else {"out": out}
+    f = SimpleNamespace(
+        exp=torch.exp,
+        log=torch.log,
+        where=torch.where,
+        as_real=lambda v: v.to(out.dtype),
+        total=lambda v: v.sum(axis, keepdim=True),
+        cumsum=lambda v: v.cumsum(axis),
+        argmax=lambda v: v.argmax(axis, keepdim=True),
+        part=lambda v, j: v.narrow(axis, j, 1),
+        take=lambda v, a: v.gather(axis, a),
+        add_at=lambda v, a, amount: v.scatter_add_(axis, a, amount),
+        top_k=lambda v, k: v.topk(k, axis),
+        softmax=lambda v: torch.softmax(v, axis, **once),
+        log_softmax=lambda v: torch.log_softmax(v, axis, **once),
+        logsumexp=lambda v: v.logsumexp(axis, keepdim=True),
+        softmax_backward=lambda s, g: torch._softmax_backward_data(
+            g, s, axis, s.dtype, grad_input=out
+        ),
+    )
+    return partial(arrays.formula, f, *map(torch.from_numpy, arrays.arguments))
+
+
+def onnx_peer(arrays):
+    inputs, x, axis, node = arrays.inputs, arrays.x, arrays.axis, onnx.helper.make_node
+    z = "z" if inputs.scaled else "x"
+    softmax = node("Softmax", [z], ["s"], axis=axis)
     nodes = {
-        "compute": [node("Softmax", ["x"], ["y"], axis=axis)],
-        "log_probs": [node("LogSoftmax", ["x"], ["y"], axis=axis)],
+        "compute": [node("Softmax", [z], ["y"], axis=axis)],
+        "log_probs": [node("LogSoftmax", [z], ["y"], axis=axis)],
         "irreducible_noise": [
             softmax,
             node("Mul", ["s", "keep"], ["k"]),
@@ -155,20 +170,29 @@ def onnx_peer(data):
             node("ReduceSum", ["c", "axes"], ["total"]),
             node("Div", ["c", "total"], ["y"]),
         ],
-    }.get(data.operation)
-    if not nodes or not x.flags.c_contiguous:
+        "logsumexp": [node("ReduceLogSumExp", [z], ["y"], axes=[axis])],
+        "mode": [node("ArgMax", ["x"], ["y"], axis=axis)],
+    }.get(arrays.operation)
+    if not nodes or (inputs.masked and arrays.operation in ("log_probs", "irreducible_noise")):
         return None
-    numbers = {
-        "keep": 1 - data.xi,
-        "lapse": data.xi / x.shape[axis],
-        "low": BOUNDS[0],
-        "high": BOUNDS[1],
-    }
-    constants = {name: np.array(v, x.dtype) for name, v in numbers.items()} | {
+    if inputs.scaled and arrays.operation != "mode":
+        nodes.insert(0, node("Mul", ["x", "beta"], ["z"]))
+    (name,), out = RESULTS[arrays.operation], arrays.out
+    if name != "out":
+        out = arrays.turn(np.empty((inputs.cell.rows, 1), np.int64 if name == "index" else x.dtype))
+    numbers = {"keep": 1 - inputs.xi, "lapse": inputs.xi / x.shape[axis], "beta": arrays.beta}
+    numbers |= dict(zip(("low", "high"), inputs.bounds))
+    constants = {key: np.array(v, x.dtype) for key, v in numbers.items()} | {
         "axes": np.array([axis])
     }
-    kind = onnx.helper.np_dtype_to_tensor_dtype(x.dtype)
-    ends = [[onnx.helper.make_tensor_value_info(name, kind, x.shape)] for name in "xy"]
+    ends = [
+        [
+            onnx.helper.make_tensor_value_info(
+                key, onnx.helper.np_dtype_to_tensor_dtype(v.dtype), v.shape
+            )
+        ]
+        for key, v in (("x", x), ("y", out))
+    ]
     graph = onnx.helper.make_graph(
         nodes, "cell", *ends, [onnx.numpy_helper.from_array(v, k) for k, v in constants.items()]
     )
@@ -180,12 +204,11 @@ def onnx_peer(data):
     session = onnxruntime.InferenceSession(model.SerializeToString(), options)
     binding = session.io_binding()
     binding.bind_input("x", "cpu", 0, x.dtype, x.shape, x.ctypes.data)
-    binding.bind_output("y", "cpu", 0, x.dtype, x.shape, out.ctypes.data)
-    return lambda: session.run_with_iobinding(binding) or {"out": out}
+    binding.bind_output("y", "cpu", 0, out.dtype, out.shape, out.ctypes.data)
+    return lambda: session.run_with_iobinding(binding) or {name: out}
 
 
-dnnl = ctypes.CDLL(os.path.join(sys.prefix, "lib", "libdnnl.so"))
-dnnl.dnnl_version.restype = ctypes.POINTER(c_int * 3)
+dnnl = ctypes.CDLL(f"{sys.prefix}/lib/libdnnl.so")
 
 
 def dnnl_create(name, *given):
@@ -195,39 +218,118 @@ def dnnl_create(name, *given):
     return handle
 
 
-def onednn_peer(data):
+def onednn_peer(arrays):
     # The numbers are those of dnnl_types.h. oneDNN has no softmax on doubles for CPUs.
-    cpu, in_order, f32, inference, source, destination = 1, 1, 3, 96, 1, 17
-    algorithm = {"compute": 0x30000, "log_probs": 0x30001}.get(data.operation)
-    x, out = data.matrix, data.packed_out
-    if not algorithm or x.dtype != np.float32 or not x.flags.c_contiguous:
+    cpu, in_order, f32, inference, multiply = 1, 1, 3, 96, 0x1FFF1
+    source, second_source, destination = 1, 2, 17
+    algorithm = {"compute": 0x30000, "log_probs": 0x30001}.get(arrays.operation)
+    noisy = arrays.inputs.xi and arrays.operation == "log_probs"
+    if not algorithm or noisy or arrays.x.dtype != np.float32:
         return None
     engine = dnnl_create("engine_create", cpu, c_size_t(0))
     stream = dnnl_create("stream_create", engine, in_order)
-    dimensions = (c_int64 * 12)(*x.shape)
-    layout = dnnl_create("memory_desc_create_with_strides", 2, dimensions, f32, None)
-    description = dnnl_create(
-        "softmax_forward_primitive_desc_create",
-        engine,
-        inference,
-        algorithm,
-        layout,
-        layout,
-        data.axis,
-        None,
-    )
-    primitive = dnnl_create("primitive_create", description)
-    x_memory, out_memory = (
-        dnnl_create("memory_create", layout, engine, c_void_p(v.ctypes.data)) for v in (x, out)
-    )
-    bound = (c_void_p * 4)(source, x_memory, destination, out_memory)
-    return lambda: dnnl.dnnl_primitive_execute(primitive, stream, 2, bound) or {"out": out}
+
+    def layout(v):
+        return dnnl_create(
+            "memory_desc_create_with_strides", 2, (c_int64 * 12)(*v.shape), f32, None
+        )
+
+    def step(kind, settings, bound):
+        description = dnnl_create(f"{kind}_primitive_desc_create", engine, *settings, None)
+        pairs = [
+            part
+            for role, v in bound.items()
+            for part in (role, dnnl_create("memory_create", layout(v), engine, v.ctypes))
+        ]
+        given = stream, len(bound), (c_void_p * len(pairs))(*pairs)
+        return partial(
+            dnnl.dnnl_primitive_execute, dnnl_create("primitive_create", description), *given
+        )
+
+    x, beta, out, steps = arrays.x, arrays.beta, arrays.out, []
+    if arrays.inputs.scaled:
+        settings = multiply, layout(x), layout(beta), layout(out)
+        steps.append(step("binary", settings, {source: x, second_source: beta, destination: out}))
+        x = out
+    settings = inference, algorithm, layout(x), layout(out), arrays.axis
+    steps.append(step("softmax_forward", settings, {source: x, destination: out}))
+    return lambda: any(run() for run in steps) or {"out": arrays.out}
 
 
-PEERS = {
-    "oneDNN": (onednn_peer, ".".join(map(str, dnnl.dnnl_version().contents))),
-    "ONNX Runtime": (onnx_peer, onnxruntime.__version__),
-    "PyTorch": (torch_peer, torch.__version__),
-    "JAX": (jax_peer, jax.__version__),
-    "SciPy": (scipy_peer, f"{scipy.__version__} with NumPy {np.__version__}"),
+def best_seconds(call, turn):
+    best, now = np.inf, time.perf_counter()
+    end = now + turn
+    while now <= end:
+        before = now
+        call()
+        now = time.perf_counter()
+        best = min(best, now - before)
+    return best
+
+
+@cache
+def seconds_per_uniform():
+    """The peers are handed the library's uniforms, so they owe the time of NumPy's fastest."""
+    rng, out = np.random.Generator(np.random.SFC64(1)), np.empty(65536)
+    return best_seconds(lambda: rng.random(out=out), 0.005) / len(out)
+
+
+@cache
+def fixed_cost(make, cell):
+    call = make(Arrays(Inputs(cell, 0), {}))
+    call()
+    return best_seconds(call, 0.002)
+
+
+class Called:
+    """A peer behind a Python call, whose fixed cost is not held against it."""
+
+    def __init__(self, make, arrays, call):
+        self.call, self.arrays, cell = call, arrays, arrays.inputs.cell
+        family = "masked" if arrays.inputs.masked else "cold" if arrays.inputs.scaled else "unit"
+        self.fixed = fixed_cost(
+            make, replace(cell, section="", family=family, dtype="float", rows=1, cols=2)
+        )
+        draws = "index" in RESULTS[cell.operation] and cell.operation != "mode"
+        self.drawing = draws * cell.rows * seconds_per_uniform()
+
+    def seconds(self, turn):
+        seconds = best_seconds(self.call, turn)
+        return max(seconds - self.fixed, seconds / 4) + self.drawing
+
+    def results(self):
+        self.arrays.out.fill(np.nan)
+        found = {name: self.arrays.turn(np.asarray(v)) for name, v in self.call().items()}
+        if "weights" in found:
+            return {"index": draw_in_index_order(found["ids"], found["weights"])}
+        return found
+
+
+def called(make, inputs, results):
+    if inputs.cell.section not in ("batch", "large"):
+        return None
+    arrays = Arrays(inputs, results)
+    call = make(arrays)
+    return call and Called(make, arrays, call)
+
+
+MAKERS = {
+    "oneDNN": onednn_peer,
+    "ONNX Runtime": onnx_peer,
+    "PyTorch": torch_peer,
+    "JAX": jax_peer,
+    "SciPy": scipy_peer,
 }
+PEERS = {name: partial(called, make) for name, make in MAKERS.items()}
+
+
+def description():
+    packages = ("onednn", "onnxruntime", "pytorch", "jax", "scipy", "numpy", "llama.cpp")
+    records = [
+        json.loads(path.read_text()) for path in Path(sys.prefix, "conda-meta").glob("*.json")
+    ]
+    versions = {record["name"]: record["version"] for record in records}
+    return {
+        "peers": ", ".join(f"{name} {versions[name]}" for name in packages),
+        "peers_see": torch.backends.cpu.get_cpu_capability(),
+    }

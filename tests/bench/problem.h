@@ -27,10 +27,12 @@ typedef struct problem {
     softmax_prng prng;
     void (*entry)(void); /* the library's function, from whichever build is being timed */
     double (*uniform)(void *prng);
-    bool by_row;   /* one call for each row, and no batch */
-    bool masked;   /* some scores are -inf, and xi is not 0 */
-    bool flush;    /* subnormals are 0, as in a program linked with -ffast-math */
-    bool checking; /* a sampler that draws in rank order must use index order, untimed */
+    void *sampler;   /* llama.cpp's */
+    unsigned status; /* of the library's last call */
+    bool by_row;     /* one call for each row, and no batch */
+    bool masked;     /* some scores are -inf, and xi is not 0 */
+    bool flush;      /* subnormals are 0, as in a program linked with -ffast-math */
+    bool checking;   /* a sampler that draws in rank order must use index order, untimed */
 } problem;
 
 typedef void contender(problem *p);

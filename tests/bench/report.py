@@ -3,25 +3,29 @@
 from collections import defaultdict
 from statistics import geometric_mean
 
-LIBRARY, OTHER_BUILD = "libsoftmax", "other build"
-NO_RIVALS = {LIBRARY, OTHER_BUILD, "our logsumexp"}
-CUT_TARGETS = {"chain": 8, "top-p": 25, "min-p": 12}
+LIBRARY, OTHER_BUILD, YARDSTICK = "libsoftmax", "other build", "our logsumexp"
+NO_RIVALS = {LIBRARY, OTHER_BUILD, YARDSTICK}
+GOAL = 3  # for compute, over all families and lengths
 
 
-def rival(times):
-    return min(times.keys() - NO_RIVALS, key=times.get, default=None)
+def rival(cell, times):
+    if cell.section == "call":
+        return "-O2 loop"
+    return min(times.keys() - NO_RIVALS, key=times.get, default=YARDSTICK)
 
 
 def ratio(cell, times):
     """Above 1 is a win. Without a rival, a cut is measured by our logsumexp."""
-    return times[rival(times) or "our logsumexp"] / times[LIBRARY]
+    return times[rival(cell, times)] / times[LIBRARY]
 
 
 def band(cell):
     """The range of lengths that has one target, and that target for the mean ratio."""
     single, n = cell.dtype == "float", cell.cols
     if cell.section == "call":
-        return ("2-8", None if cell.operation in ("mode", "sample") else 1) if n <= 8 else ("9+", None)
+        return (
+            ("2-8", None if cell.operation in ("mode", "sample") else 1) if n <= 8 else ("9+", None)
+        )
     if cell.section != "batch":
         return "all", None if cell.section == "threads" else 1
     if cell.operation == "compute":
@@ -81,23 +85,24 @@ def describe(cell, times):
     others = "  ".join(f"{who} {ns:.3f}" for who, ns in times.items() if who != LIBRARY)
     return (
         f"{cell.section:8} {cell.backend:8} {name:21} {cell.dtype:6} {cell.family:12} "
-        f"{cell.rows:>6}x{cell.cols:<6} {times[LIBRARY]:8.3f} ns {ratio(cell, times):6.2f}x  {others}"
+        f"{cell.rows:>6}x{cell.cols:<6} {times[LIBRARY]:8.3f} ns "
+        f"{ratio(cell, times):6.2f}x  {others}"
     )
 
 
 def digest(timings):
-    """A line for each target; `!` marks a mean that misses it in some family."""
-    yield (
-        f"{'':49} options  target   mean  {'worst family':19} {'worst cell':31} over the other build"
-    )
-    order = {name: i for i, name in enumerate(dict.fromkeys(c.operation for c in timings))}
-    cells = sorted(timings, key=lambda c: (c.section, c.backend, order[c.operation], c.dtype, c.cols))
+    """A line for each target; `!` marks one that is missed in some family."""
+    yield f"{'':49} options  target   mean  {'worst family':19} {'worst cell':31} over other build"
+    order = sorted(timings, key=lambda c: (c.section, c.backend, c.operation, c.dtype, c.cols))
+    timings = {cell: timings[cell] for cell in order}
     groups = group(
-        {cell: timings[cell] for cell in cells if cell.section != "cuts"},
+        {cell: times for cell, times in timings.items() if cell.section != "cuts"},
         lambda c: (c.section, c.backend, c.operation, c.dtype, *band(c)),
     )
-    for key, found in sorted(group(select(timings, section="batch", operation="compute"), lambda c: (c.backend, c.dtype)).items()):
-        groups["headline", key[0], "compute", key[1], "all", 3] = found
+    groups |= group(
+        select(timings, section="batch", operation="compute"),
+        lambda c: ("headline", c.backend, c.operation, c.dtype, "all", GOAL),
+    )
     for (section, backend, operation, dtype, lengths, target), found in groups.items():
         (family, low), (cell, lowest) = worst_family(found), worst_cell(found)
         missed = target and (mean(found) if section == "headline" else low) < target
@@ -109,3 +114,8 @@ def digest(timings):
         )
     for entry in select(timings, section="cuts").items():
         yield describe(*entry)
+
+
+def complaints(fields, faults):
+    where = " ".join(map(str, filter(None, fields)))
+    return [f"{name} on {where}: {fault}" for name, fault in faults.items() if fault]

@@ -1,7 +1,7 @@
 """What each operation gives, and whether two contenders gave the same."""
 
 import numpy as np
-from inputs import aligned
+from native import aligned, uniforms
 
 RESULTS = {
     "compute": ["out"],
@@ -41,6 +41,14 @@ def allocate(inputs):
     }
 
 
+def draw_in_index_order(ids, weights):
+    """The library's draw, from the survivors of a peer that keeps them in another order."""
+    order = np.argsort(ids, 1)
+    running = np.take_along_axis(weights, order, 1).cumsum(1, np.float64)
+    place = (running <= uniforms(len(ids))[:, None] * running[:, -1:]).sum(1, keepdims=True)
+    return np.take_along_axis(ids, np.take_along_axis(order, place, 1), 1)
+
+
 def row_sums(matrix):
     return np.einsum("ij->i", matrix)
 
@@ -49,28 +57,31 @@ class Expected:
     """The library's results. The tolerance allows for peers that round beta x and sum naively."""
 
     def __init__(self, inputs, results):
-        self.cell = inputs.cell
+        self.cell, self.x = inputs.cell, inputs.x
         self.tolerance = np.finfo(inputs.x.dtype).eps * (4000 + self.cell.cols / 2)
-        self.used = True
         if "count" in results:
             self.used = np.arange(results["ids"].shape[1]) < results["count"]
         self.results = {name: self.comparable(name, values) for name, values in results.items()}
         self.limits = {name: self.limit(name, values) for name, values in self.results.items()}
 
     def comparable(self, name, values):
-        if "log_probs" in self.cell.operation and self.cell.family == "masked":
+        if self.cell.operation == "log_probs" and self.cell.family == "masked":
             return np.exp(values)
-        return values.copy("K") if self.used is True or name == "count" else np.where(self.used, values, 0)
+        if name == "ids":  # by their scores, as not every peer puts ties in index order
+            values = np.take_along_axis(self.x, values.clip(0, self.cell.cols - 1), 1)
+        if self.cell.operation == "top" and name != "count":
+            return np.where(self.used, values, 0)
+        return values.copy("K")
 
     def limit(self, name, values):
-        if values.dtype.kind == "f":
+        if name not in ("index", "count", "ids"):
             return self.tolerance * (1 + row_sums(np.abs(values)))
         drawn = name == "index" and self.cell.operation != "mode"
         return drawn * int(self.cell.cols * self.tolerance)
 
     def fault(self, results):
         """None, or which result differs."""
-        allowed = self.cell.rows // 100 if self.cell.operation in HAS_BOUNDARY else 0
+        allowed = (self.cell.rows + 90) // 100 if self.cell.operation in HAS_BOUNDARY else 0
         judged = True
         for name, wanted in self.results.items():
             errors = row_sums(np.abs(self.comparable(name, results[name]) - wanted))

@@ -3,13 +3,13 @@
 #include "problem.h"
 
 /* The arguments for row i, which is 0 in a batch. */
-#define POLICY p->policy + i * p->batch.policy_stride
+#define POLICY (p->policy + i * p->batch.policy_stride)
 #define BETA p->policy->beta
 #define BOUNDS p->min_prob, p->max_prob
-#define IN(array) p->array + (ptrdiff_t)i * p->batch.in.row
-#define OUT(array) p->array + (ptrdiff_t)i * p->batch.out.row
-#define AT(array) p->array + i
-#define LIST(array) p->array + i *list_width(p)
+#define IN(array) (p->array + (ptrdiff_t)i * p->batch.in.row)
+#define OUT(array) (p->array + (ptrdiff_t)i * p->batch.out.row)
+#define AT(array) (p->array + i)
+#define LIST(array) (p->array + list_width(p) * i)
 #define VALUE_AT(array) p->array[i]
 
 /* `given` passes an argument that has one value per row. */

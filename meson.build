@@ -8,6 +8,10 @@ project('softmax', 'c',
 cc = meson.get_compiler('c')
 libm = cc.find_library('m', required: false)
 public_include = include_directories('include')
+# With it, a static link keeps only the operations that the program calls.
+gc_sections = cc.get_supported_link_arguments(
+  host_machine.system() == 'darwin' ? '-Wl,-dead_strip' : '-Wl,--gc-sections',
+)
 
 subdir('src')
 
@@ -16,9 +20,13 @@ meson.override_dependency('softmax', softmax_dep)
 install_headers('include/softmax.h')
 import('pkgconfig').generate(libsoftmax,
   description: 'Softmax policies, choices and likelihoods',
+  libraries_private: gc_sections,
 )
 subdir('src/cmake')
 
+if get_option('python')
+  subdir('bindings/python')
+endif
 if get_option('examples')
   subdir('examples')
 endif

@@ -1,4 +1,4 @@
-"""A short tour of softmax.py."""
+"""A short tour of the softmax package."""
 
 import numpy as np
 import softmax
@@ -11,7 +11,7 @@ print("policy:", softmax.compute([0.1, 0, 0.2], beta=5))
 values = np.array([[0.1, 0.0, 0.2], [0.4, 0.9, -np.inf], [0.3, 0.3, 0.1]])
 print("with noise:", softmax.irreducible_noise(values, beta=1.5, xi=0.1), sep="\n")
 print("choices:", softmax.choice(values, beta=1.5, xi=0.1, rng=np.random.default_rng(1)))
-fit = softmax.log_likelihood_grad(values, [2, 0, -1], beta=1.5, xi=0.1)
+fit = softmax.log_likelihood_grad(values, [2, 0, np.nan], beta=1.5, xi=0.1)
 print("log-likelihood:", fit.value, "by beta:", fit.d_beta)
 
 np.random.seed(1)

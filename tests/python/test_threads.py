@@ -1,8 +1,12 @@
 """`threads` changes who does the work and nothing else."""
 
 import multiprocessing
+import os
 import signal
+import sys
+import sysconfig
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -30,10 +34,48 @@ def test_results_do_not_depend_on_threads(x):
         assert_array_equal(got, want)
 
 
-def test_threads_are_started():
-    before = threading.active_count()
-    softmax.compute(X, threads=5)
-    assert threading.active_count() == before + 4
+def thread_count():
+    return len(os.listdir("/proc/self/task"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+def test_threads_run_beside_python_and_end_with_the_call():
+    before, seen, stop = thread_count(), set(), threading.Event()
+
+    def keep_calling():
+        while not stop.is_set():
+            softmax.log_probs(X, threads=3)
+
+    caller = threading.Thread(target=keep_calling)
+    caller.start()
+    deadline = time.monotonic() + 60
+    while max(seen, default=0) <= before + 1 and time.monotonic() < deadline:
+        seen.add(thread_count())
+    stop.set()
+    caller.join()
+    assert max(seen) > before + 1
+    while thread_count() > before and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert thread_count() <= before
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="this Python has a GIL")
+def test_the_gil_stays_off():
+    assert not sys._is_gil_enabled()
+
+
+def test_small_calls_from_many_threads():
+    rows, want = X[:50], softmax.log_likelihood(X[:50], 1, 2.0)
+
+    def agrees(_):
+        return all(
+            softmax.log_likelihood(row, 1, 2.0) == value
+            for _ in range(200)
+            for row, value in zip(rows, want)
+        )
+
+    with ThreadPoolExecutor(4) as callers:
+        assert all(callers.map(agrees, range(4), timeout=120))
 
 
 def test_the_first_bad_row_is_named():

@@ -4,45 +4,47 @@
 
 #include <stdlib.h>
 
-#define GRADIENT(name)                                                                             \
-    { name, SUM_OF_TERMS_ULP, .optional = true }
-#define OPTIONAL_LOGARITHM(name)                                                                   \
-    { name, LOGARITHM_ULP, .optional = true }
+#define REQUIRED(name, bound)                                                                      \
+    { name, bound, false }
+#define OPTIONAL(name, bound)                                                                      \
+    { name, bound, true }
 
 const signature signatures[OPERATIONS] = {
-    [COMPUTE] = {POLICY, {[EACH] = {"probs", PROBABILITY_ULP}}},
-    [IRREDUCIBLE_NOISE] = {POLICY, {[EACH] = {"probs", PROBABILITY_ULP}}},
-    [CHOICE] = {POLICY | RNG, {[INDEX] = {"action", 0}}},
-    [CATEGORICAL] = {BOUNDS, {[EACH] = {"probs", PROBABILITY_ULP}}},
-    [SAMPLE] = {WEIGHTS | RNG, {[INDEX] = {"index", 0}}},
-    [MODE] = {WEIGHTS, {[INDEX] = {"index", 0}}},
-    [ENTROPY] = {WEIGHTS, {[VALUE] = {"nats", LOGARITHM_ULP}}},
-    [LOGSUMEXP] = {BETA, {[VALUE] = {"value", SUM_OF_TERMS_ULP}}},
-    [LOG_PROBS] = {POLICY, {[EACH] = {"log_probs", LOGARITHM_ULP}}},
+    [COMPUTE] = {POLICY, {[EACH] = REQUIRED("probs", PROBABILITY_ULP)}},
+    [IRREDUCIBLE_NOISE] = {POLICY, {[EACH] = REQUIRED("probs", PROBABILITY_ULP)}},
+    [CHOICE] = {POLICY | RNG, {[INDEX] = REQUIRED("action", 0)}},
+    [CATEGORICAL] = {BOUNDS, {[EACH] = REQUIRED("probs", PROBABILITY_ULP)}},
+    [SAMPLE] = {WEIGHTS | RNG, {[INDEX] = REQUIRED("index", 0)}},
+    [MODE] = {WEIGHTS, {[INDEX] = REQUIRED("index", 0)}},
+    [ENTROPY] = {WEIGHTS, {[VALUE] = REQUIRED("nats", LOGARITHM_ULP)}},
+    [LOGSUMEXP] = {BETA, {[VALUE] = REQUIRED("value", SUM_OF_TERMS_ULP)}},
+    [LOG_PROBS] = {POLICY, {[EACH] = REQUIRED("log_probs", LOGARITHM_ULP)}},
     [LOG_LIKELIHOOD] = {POLICY | ACTION,
-                        {[VALUE] = {"value", LOGARITHM_ULP},
-                         [D_BETA] = GRADIENT("d_beta"),
-                         [D_XI] = GRADIENT("d_xi"),
-                         [EACH] = GRADIENT("d_x")}},
+                        {[VALUE] = REQUIRED("value", LOGARITHM_ULP),
+                         [D_BETA] = OPTIONAL("d_beta", SUM_OF_TERMS_ULP),
+                         [D_XI] = OPTIONAL("d_xi", SUM_OF_TERMS_ULP),
+                         [EACH] = OPTIONAL("d_x", SUM_OF_TERMS_ULP)}},
     [CATEGORICAL_LOG_PROB] = {BOUNDS | ACTION,
-                              {[VALUE] = {"value", LOGARITHM_ULP}, [EACH] = GRADIENT("d_logits")}},
-    [TOP] =
-        {POLICY | CUT,
-         {[INDEX] = {"count", 0}, [IDS] = {"ids", 0}, [LISTED] = OPTIONAL_LOGARITHM("log_probs")}},
-    [TOP_CHOICE] = {POLICY | CUT | RNG, {[INDEX] = {"action", 0}}},
+                              {[VALUE] = REQUIRED("value", LOGARITHM_ULP),
+                               [EACH] = OPTIONAL("d_logits", SUM_OF_TERMS_ULP)}},
+    [TOP] = {POLICY | CUT,
+             {[INDEX] = REQUIRED("count", 0),
+              [IDS] = REQUIRED("ids", 0),
+              [LISTED] = OPTIONAL("log_probs", LOGARITHM_ULP)}},
+    [TOP_CHOICE] = {POLICY | CUT | RNG, {[INDEX] = REQUIRED("action", 0)}},
     [ACT] = {POLICY | RNG,
-             {[INDEX] = {"action", 0},
-              [VALUE] = OPTIONAL_LOGARITHM("log_prob"),
-              [NATS] = OPTIONAL_LOGARITHM("entropy")}},
+             {[INDEX] = REQUIRED("action", 0),
+              [VALUE] = OPTIONAL("log_prob", LOGARITHM_ULP),
+              [NATS] = OPTIONAL("entropy", LOGARITHM_ULP)}},
     [EVALUATE] = {POLICY | ACTION | LOSS_WEIGHTS,
-                  {[VALUE] = OPTIONAL_LOGARITHM("log_prob"),
-                   [NATS] = OPTIONAL_LOGARITHM("entropy"),
-                   [EACH] = GRADIENT("d_x")}},
-    [BACKWARD] = {BETA | WEIGHTS | SECOND, {[EACH] = {"d_x", SUM_OF_TERMS_ULP}}},
+                  {[VALUE] = OPTIONAL("log_prob", LOGARITHM_ULP),
+                   [NATS] = OPTIONAL("entropy", LOGARITHM_ULP),
+                   [EACH] = OPTIONAL("d_x", SUM_OF_TERMS_ULP)}},
+    [BACKWARD] = {BETA | WEIGHTS | SECOND, {[EACH] = REQUIRED("d_x", SUM_OF_TERMS_ULP)}},
     [KL] = {BETA | SECOND,
-            {[VALUE] = {"value", SUM_OF_TERMS_ULP},
-             [EACH] = GRADIENT("d_x"),
-             [EACH_Y] = GRADIENT("d_y")}},
+            {[VALUE] = REQUIRED("value", SUM_OF_TERMS_ULP),
+             [EACH] = OPTIONAL("d_x", SUM_OF_TERMS_ULP),
+             [EACH_Y] = OPTIONAL("d_y", SUM_OF_TERMS_ULP)}},
 };
 
 #define EITHER_PRECISION(name, ...) (c->f32 ? name##_f32(__VA_ARGS__) : name(__VA_ARGS__))

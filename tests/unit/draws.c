@@ -42,7 +42,7 @@ static void choice_applies_the_noise_once(void) {
 }
 
 /* With a power of two of equal options every boundary is exact, so `<` can be told from `<=` at
- * each level of the search. Masked options lie between them. */
+ * each level of the search. Options that are masked or cut lie between them. */
 static void u_on_a_boundary_takes_the_next_option(operation op) {
     dice d = 1;
     for (size_t offered = 1; offered <= 4096; offered *= 2) {
@@ -50,8 +50,10 @@ static void u_on_a_boundary_takes_the_next_option(operation op) {
             size_t cols = offered * spacing, rows = 34, want[34];
             problem p = new_problem(op, in_f32, rows, cols);
             for (size_t j = 0; j < cols; j++) {
-                p.x[j] = j % spacing != spacing / 2 ? masked(&p) : op == SAMPLE;
+                double left_out = takes(op, CUT) && j % 2 ? -0.5 : masked(&p);
+                p.x[j] = j % spacing != spacing / 2 ? left_out : op == SAMPLE;
             }
+            p.cut.top_k = offered;
             repeat_first_row(&p);
             for (size_t i = 0; i < rows; i++) {
                 size_t boundary = i < 16 ? i * offered / 16 : below(&d, offered);

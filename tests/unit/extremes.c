@@ -27,7 +27,8 @@ static void fill_at_offset(const problem *row, const setting *s, double offset, 
     }
 }
 
-/* The largest beta x crosses the whole range of exp, in steps of 1 where float changes its ways. */
+/* The largest beta x crosses the whole range of exp, in small steps where the precision has terms.
+ */
 static void sweep_offsets(operation op, void (*attempt)(problem *, form)) {
     static const setting settings[] = {
         {{1, 0}, 0.1, 1, {.top_p = 0.9}, 0},
@@ -46,7 +47,7 @@ static void sweep_offsets(operation op, void (*attempt)(problem *, form)) {
             p.min_prob = s->min_prob;
             p.max_prob = s->max_prob;
             p.cut = s->cut;
-            int far_step = !in_f32 ? 4 : 20, near_step = in_f32 ? 1 : 4;
+            int far_step = in_f32 ? 20 : 2, near_step = in_f32 ? 1 : 2;
             for (int offset = -760; offset <= 760;
                  offset += abs(offset) <= 120 ? near_step : far_step) {
                 for (size_t i = 0; i < p.rows; i++) {

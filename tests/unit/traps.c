@@ -79,6 +79,23 @@ static void valid_input_never_traps(operation op) {
     try_many_calls(op, true, attempt_hosted);
 }
 
+/* Only valid input is promised not to trap, but no way out may leave the traps off. */
+static void attempt_to_fail(problem *p, form f) {
+    host.mode_changed = false;
+    f.via = invoke_hosted;
+    answer of_bad_row = run(p, f);
+    p->policy->beta = p->min_prob = INFINITY;
+    answer of_bad_argument = run(p, f);
+    assert_false(host.mode_changed);
+    free_answer(&of_bad_row);
+    free_answer(&of_bad_argument);
+}
+
+static void errors_leave_the_traps_on(operation op) {
+    host.mode = trapping_mode();
+    try_many_calls(op, false, attempt_to_fail);
+}
+
 /* Each of these rows invites 0 * inf, inf - inf, log 0 or a result that truly overflows. */
 static void edges_of_the_domain_never_trap(operation op) {
     static const softmax_policy policies[] = {{0, 0},    {0, 1},     {1, 0},
@@ -149,6 +166,7 @@ static void executor_threads_never_trap(operation op) {
 
 const test trap_tests[] = {
     FOR_EACH(valid_input_never_traps),
+    FOR_EACH(errors_leave_the_traps_on),
     FOR_EACH(edges_of_the_domain_never_trap),
     FOR_EACH(executor_threads_never_trap),
     {0},

@@ -29,6 +29,13 @@ def test_a_grid_is_one_call():
     assert_allclose(softmax.kl(X[0], X), [stats.entropy(noisy(X[0]), t) for t in noisy(X)])
 
 
+def test_a_column_of_actions_is_not_taken_for_a_grid():
+    with pytest.raises(ValueError, match="flatten it"):
+        softmax.log_likelihood(X, ACTIONS[:, None])
+    for x in X, X[:3]:
+        assert_allclose(softmax.log_likelihood(x, np.arange(3)[:, None]), np.log(noisy(x)).T)
+
+
 def test_an_optimisers_array_of_one_parameter_is_one_value():
     assert softmax.compute(X[0], np.array([2.0])).shape == (3,)
     assert softmax.compute(X, np.array([[2.0]])).shape == (1, 4, 3)

@@ -180,6 +180,14 @@ static bool read_axis(call *c, PyObject *axis) {
     return true;
 }
 
+/* T actions in a column would meet each of T rows, and give a wrong sum without a sign of it. The
+ * exception is a column of all the options. */
+static bool is_column_of_actions(const call *c, const argument *a) {
+    const npy_intp *shape = PyArray_DIMS(a->array);
+    return a->slot == ACTION && PyArray_NDIM(a->array) == 2 && c->ndim && shape[1] == 1 &&
+           shape[0] > 1 && shape[0] == c->shape[0] && shape[0] != c->cols;
+}
+
 static bool broadcast_one(call *c, const argument *a) {
     int ndim = PyArray_NDIM(a->array), axis = option_axis(c, a->array);
     if (is_per_option(a->slot)) {
@@ -191,6 +199,11 @@ static bool broadcast_one(call *c, const argument *a) {
         c->cols = PyArray_DIM(a->array, axis);
     } else if (ndim == 1 && PyArray_DIM(a->array, 0) == 1) {
         return true; /* An optimiser hands over a lone parameter in this shape. It is no grid. */
+    }
+    if (is_column_of_actions(c, a)) {
+        return fail_to_match(c, a,
+                             "%s is a column of shape %S, which would pair each action with each "
+                             "row of x, of shape %S; flatten it");
     }
     if (ndim >= MAX_DIMS) {
         return fail(PyExc_ValueError, "%s has too many dimensions", a->name);

@@ -168,6 +168,16 @@ def test_any_view_gives_the_bits_of_its_packed_copy(seed):
         assert_array_equal(packed(got) if np.ndim(got) == x.ndim else np.ravel(got), want)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("cols", [5, 70, 5000])
+@pytest.mark.parametrize("rows", [2, 3, 4, 5])
+def test_a_few_rows_whose_values_alternate(rows, cols, dtype):
+    x = np.random.default_rng(1).normal(size=(9, cols, rows)).astype(dtype)
+    want = softmax.compute(x.swapaxes(1, 2).copy()).swapaxes(1, 2)
+    assert_array_equal(softmax.compute(x, axis=1), want)
+    assert_array_equal(softmax.compute(x, axis=1, out=x), want)
+
+
 def test_one_repeated_element_is_not_taken_for_packed_rows():
     x = np.broadcast_to(np.array([2.0, 3, 4, 5, 6, 7])[:1], (6, 1))
     assert_array_equal(softmax.logsumexp(x), np.full(6, 2.0))

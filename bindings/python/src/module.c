@@ -54,9 +54,9 @@ static bool add_operations(PyObject *contents) {
         PyObject *index = PyLong_FromLong(i);
         ok = index && add(contents, o->name, PyCFunction_New(&definitions[i], index)) &&
              add(table, o->name,
-                 Py_BuildValue("s(KKKK)", o->argument_names, address_of(o->forms[0]),
-                               address_of(o->forms[1]), address_of(o->forms[2]),
-                               address_of(o->forms[3])));
+                 Py_BuildValue("s(KKKK)", o->argument_names, address_of(o->row[0].function),
+                               address_of(o->row[1].function), address_of(o->batch[0].function),
+                               address_of(o->batch[1].function)));
         Py_XDECREF(index);
     }
     return ok;

@@ -2,14 +2,16 @@
 
 #include <string.h>
 
+#define INLINE static inline __attribute__((always_inline))
+
 /* One of a copy's three nested loops, with its strides on each side. */
 typedef struct loop {
     ptrdiff_t count, to, from;
 } loop;
 
 /* `piece` is a constant, so that an item is one move, or two that may overlap. */
-static inline __attribute__((always_inline)) void
-copy_items(char *to, const char *from, ptrdiff_t item, ptrdiff_t piece, const loop loops[3]) {
+INLINE void copy_items(char *to, const char *from, ptrdiff_t item, ptrdiff_t piece,
+                       const loop loops[3]) {
     const loop inner = loops[0], middle = loops[1], outer = loops[2];
     for (ptrdiff_t k = 0; k < outer.count; k++) {
         for (ptrdiff_t j = 0; j < middle.count; j++) {
@@ -27,6 +29,55 @@ copy_items(char *to, const char *from, ptrdiff_t item, ptrdiff_t piece, const lo
     }
 }
 
+/* Copies between `count` packed arrays, one after another on one side and item by item in turn on
+ * the other. With constants for the item and the count, the compiler makes vector shuffles of it.
+ */
+INLINE void weave_items(char *restrict to, const char *restrict from, ptrdiff_t item,
+                        ptrdiff_t count, loop along, loop across) {
+    if (along.from == item) {
+        for (ptrdiff_t i = 0; i < along.count; i++) {
+            for (ptrdiff_t k = 0; k < count; k++) {
+                memcpy(to + (i * count + k) * item, from + k * across.from + i * item,
+                       (size_t)item);
+            }
+        }
+    } else {
+        for (ptrdiff_t i = 0; i < along.count; i++) {
+            for (ptrdiff_t k = 0; k < count; k++) {
+                memcpy(to + k * across.to + i * item, from + (i * count + k) * item, (size_t)item);
+            }
+        }
+    }
+}
+
+INLINE void weave_any_count(char *to, const char *from, ptrdiff_t item, loop along, loop across) {
+    if (across.count == 2) {
+        weave_items(to, from, item, 2, along, across);
+    } else if (across.count == 3) {
+        weave_items(to, from, item, 3, along, across);
+    } else {
+        weave_items(to, from, item, MOST_WOVEN, along, across);
+    }
+}
+
+/* Does the copy if it is of that kind, and tells whether it was. */
+static bool weave(char *to, const char *from, ptrdiff_t item, loop along, loop across, loop outer) {
+    ptrdiff_t turn = across.count * item;
+    bool joins = along.from == item && across.to == item && along.to == turn;
+    bool parts = along.to == item && across.from == item && along.from == turn;
+    if (!(joins || parts) || across.count < 2 || across.count > MOST_WOVEN || item > 8) {
+        return false;
+    }
+    for (ptrdiff_t j = 0; j < outer.count; j++) {
+        if (item == 4) {
+            weave_any_count(to + j * outer.to, from + j * outer.from, 4, along, across);
+        } else {
+            weave_any_count(to + j * outer.to, from + j * outer.from, 8, along, across);
+        }
+    }
+    return true;
+}
+
 static void copy(char *to, const char *from, ptrdiff_t item, loop loops[3]) {
     /* What is contiguous on both sides becomes one item, and the longest loop goes innermost. */
     for (int i = 0; i < 3; i++) {
@@ -39,6 +90,10 @@ static void copy(char *to, const char *from, ptrdiff_t item, loop loops[3]) {
             loops[i] = loops[0];
             loops[0] = longer;
         }
+    }
+    if (weave(to, from, item, loops[0], loops[1], loops[2]) ||
+        weave(to, from, item, loops[0], loops[2], loops[1])) {
+        return;
     }
     if (item == 4) {
         copy_items(to, from, 4, 4, loops);

@@ -4,7 +4,10 @@
 
 #include "operations.h"
 
-enum { MAX_DIMS = 64 }; /* NumPy's own limit */
+enum {
+    MAX_DIMS = 64, /* NumPy's own limit */
+    MOST_WOVEN = 4 /* rows whose values alternate, and that a copy can quickly part */
+};
 
 /* Strides count bytes. The dimensions are those of the rows, the fastest first, and there is at
  * least one. A run is a stretch of rows along the first, which one stride describes. */

@@ -48,16 +48,19 @@ static inline bool is_integer(slot s) { return s == ACTION || s == INDEX || s ==
 
 enum { OPERATIONS = 17, MAX_ARGUMENTS = 9 };
 
-/* A batch function of the library. `at` has a pointer for each slot that it takes. */
-typedef softmax_status batch_function(void *const at[SLOTS]);
+/* Calls a function of the library. `at` has a pointer for each slot that it takes. */
+typedef softmax_status caller(void *const at[SLOTS]);
+
+typedef struct form {
+    caller *call;
+    void (*function)(void); /* for numba, which calls the library itself */
+} form;
 
 typedef struct operation {
     const char *name;
     slot arguments[MAX_ARGUMENTS + 1]; /* up to END */
-    batch_function *f64, *f32;
-    /* For numba, which calls the library itself. */
     const char *argument_names;
-    void (*forms[4])(void); /* NAME, NAME_f32, NAME_batch, NAME_batch_f32 */
+    form row[2], batch[2]; /* double, then float */
 } operation;
 
 extern const operation operations[OPERATIONS];

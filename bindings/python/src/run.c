@@ -12,9 +12,9 @@ static operand *add_operand(call *c, slot s, PyArrayObject *array, void *data) {
     a->slot = s;
     a->data = array ? PyArray_DATA(array) : data;
     a->item = element_type(c, s) == NPY_DOUBLE ? sizeof(double) : sizeof(float);
-    a->item *= is_listed(s) ? PyArray_DIM(array, option_axis(c, array)) : 1;
+    a->item *= array && is_listed(s) ? PyArray_DIM(array, option_axis(c, array)) : 1;
     a->cols = is_per_option(s) ? c->cols : 1;
-    a->col = a->cols > 1 ? PyArray_STRIDE(array, option_axis(c, array)) : a->item;
+    a->col = array && a->cols > 1 ? PyArray_STRIDE(array, option_axis(c, array)) : a->item;
     a->ndim = 1;
     a->shape[0] = 1;
     a->strides[0] = a->cols * a->item;
@@ -27,7 +27,7 @@ static operand *add_operand(call *c, slot s, PyArrayObject *array, void *data) {
 /* Describes the arrays with their rows numbered in c->order. */
 static void describe(call *c, PyArrayObject *uniforms) {
     job *j = &c->job;
-    j->function = PyArray_TYPE(c->x) == NPY_FLOAT ? c->operation->f32 : c->operation->f64;
+    j->function = c->operation->batch[PyArray_TYPE(c->x) == NPY_FLOAT].call;
     j->count = 0;
     j->x = j->mark = j->beta = j->xi = NULL;
     if (uniforms) {
@@ -139,7 +139,45 @@ static bool raise_outcome(const call *c, outcome result) {
     return false;
 }
 
+/* Reads and checks beta and xi if they have one value for all rows, and otherwise takes 0. */
+static softmax_status check_lone_policy(const call *c, softmax_policy *policy) {
+    *policy = (softmax_policy){0, 0};
+    for (const argument *a = c->arguments; a->slot == BETA || a->slot == XI; a++) {
+        if (!a->array || PyArray_SIZE(a->array) == 1) {
+            double value = a->array ? *(double *)PyArray_DATA(a->array) : a->number.f64;
+            *(a->slot == BETA ? &policy->beta : &policy->xi) = value;
+        }
+    }
+    return check_policy(*policy);
+}
+
+/* The call that a model makes in every trial: one short packed row, which needs no walk. Tells
+ * whether this is one. */
+static bool compute_one_row(call *c, softmax_status *status) {
+    softmax_policy policy;
+    softmax_batch shape = {.cols = (size_t)c->cols};
+    job *j = &c->job;
+    void *at[SLOTS] = {[POLICY] = &policy,        [BATCH] = &shape, [MIN_PROB] = &j->min_prob,
+                       [MAX_PROB] = &j->max_prob, [CUT] = &j->cut,  [RNG] = &j->rng};
+    if (c->ndim || c->cols >= RELEASES_GIL || check_lone_policy(c, &policy)) {
+        return false;
+    }
+    for (argument *a = c->arguments; a < c->arguments + c->count; a++) {
+        if (is_listed(a->slot) || (a->array && !PyArray_IS_C_CONTIGUOUS(a->array))) {
+            return false;
+        }
+        at[a->slot] = a->array ? PyArray_DATA(a->array) : &a->number;
+    }
+    *status = c->operation->row[PyArray_TYPE(c->x) == NPY_FLOAT].call(at);
+    return true;
+}
+
 static bool compute_or_raise(call *c) {
+    softmax_status status;
+    if (compute_one_row(c, &status)) {
+        return !status || (blames_a_row(status) && !c->raises) ||
+               raise_outcome(c, (outcome){status, -1});
+    }
     int threads = 1;
     if (c->threads > 1) {
         double worthwhile = (double)c->job.rows * (double)c->cols / PER_THREAD;
@@ -198,20 +236,10 @@ static bool draw(call *c) {
     return ok;
 }
 
-/* One beta or xi for all rows is an argument: if it is bad, nothing is written or drawn. */
-static softmax_status check_lone_policy(const call *c) {
-    softmax_policy policy = {0, 0};
-    for (const argument *a = c->arguments; a->slot == BETA || a->slot == XI; a++) {
-        if (!a->array || PyArray_SIZE(a->array) == 1) {
-            double value = a->array ? *(double *)PyArray_DATA(a->array) : a->number.f64;
-            *(a->slot == BETA ? &policy.beta : &policy.xi) = value;
-        }
-    }
-    return check_policy(policy);
-}
-
 bool run(call *c) {
-    softmax_status status = c->raises ? check_lone_policy(c) : SOFTMAX_OK;
+    /* A bad lone beta or xi is a bad argument: nothing is written or drawn. */
+    softmax_policy policy;
+    softmax_status status = c->raises ? check_lone_policy(c, &policy) : SOFTMAX_OK;
     c->job.rows = 1;
     for (int d = 0; d < c->ndim; d++) {
         c->job.rows *= c->shape[d]; /* which fits, as the results have been made */

@@ -18,6 +18,11 @@ PyObject *shape_of(PyArrayObject *array) {
 
 static bool is_plain_number(PyObject *value) { return PyFloat_Check(value) || PyLong_Check(value); }
 
+static bool from_plain_number(PyObject *value, double *number) {
+    *number = PyFloat_Check(value) ? PyFloat_AS_DOUBLE(value) : PyLong_AsDouble(value);
+    return *number != -1 || !PyErr_Occurred();
+}
+
 /* Whether the library can read it in place. Some CPUs align a double to less than its size. */
 static bool is_readable(PyArrayObject *array) {
     npy_intp strides = 0;
@@ -39,7 +44,7 @@ static PyArrayObject *from_plain_numbers(PyObject *sequence) {
     PyArrayObject *array = (PyArrayObject *)PyArray_SimpleNew(1, &count, NPY_DOUBLE);
     for (npy_intp i = 0; array && i < count; i++) {
         PyObject *item = PyTuple_GET_ITEM(items, i);
-        if (!is_plain_number(item) || !to_number(item, "", (double *)PyArray_DATA(array) + i)) {
+        if (!is_plain_number(item) || !from_plain_number(item, (double *)PyArray_DATA(array) + i)) {
             Py_CLEAR(array);
         }
     }
@@ -69,8 +74,7 @@ PyArrayObject *to_reals(PyObject *values, const char *name, double masked) {
 
 bool to_number(PyObject *value, const char *name, double *number) {
     if (is_plain_number(value)) {
-        *number = PyFloat_Check(value) ? PyFloat_AS_DOUBLE(value) : PyLong_AsDouble(value);
-        return *number != -1 || !PyErr_Occurred();
+        return from_plain_number(value, number);
     }
     PyArrayObject *array = to_reals(value, name, NAN);
     bool ok = array && PyArray_SIZE(array) == 1;

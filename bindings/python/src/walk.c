@@ -10,6 +10,7 @@ enum {
     LANES = 16,           /* rows that share a vector when they lie side by side */
     SHORT_RUN = 1024,     /* elements; below this a call for each run costs more than staging */
     LONG_ROW = 2048,      /* options; beyond this LANES rows would not stay in the cache */
+    WOVEN_ROW = 64,       /* options; from here on, a few rows side by side are better parted */
     CACHE_LINE = 64
 };
 
@@ -18,6 +19,7 @@ typedef struct walker {
     ptrdiff_t tile_rows;
     bool joins_runs; /* whether a tile may hold several runs */
     bool by_column;  /* whether staged rows lie side by side */
+    bool unweaves;   /* whether a few long rows that alternate are staged as packed ones */
     char *buffers[MAX_OPERANDS];
 } walker;
 
@@ -64,14 +66,18 @@ static ptrdiff_t common_run(const job *j, ptrdiff_t first) {
 
 static void choose_tiles(walker *w) {
     const job *j = w->job;
-    ptrdiff_t run = common_run(j, 0), cols = j->x->cols;
-    w->by_column =
-        j->x->strides[0] && magnitude(j->x->strides[0]) < magnitude(j->x->col) && cols <= LONG_ROW;
+    const operand *x = j->x;
+    ptrdiff_t run = common_run(j, 0), cols = x->cols, fit = STAGED_BYTES / (cols * x->item);
+    bool side_by_side = x->strides[0] && magnitude(x->strides[0]) < magnitude(x->col);
+    w->unweaves = run > 1 && run <= MOST_WOVEN && cols >= WOVEN_ROW && x->strides[0] == x->item &&
+                  x->col == run * x->item;
+    w->by_column = side_by_side && cols <= LONG_ROW && !w->unweaves;
     w->joins_runs = run < j->rows && (run < SHORT_RUN / cols || (w->by_column && run < 2 * LANES));
     w->tile_rows = TILE_ROWS;
-    if (w->joins_runs || is_none(common_strides(j, false, 0, run)) ||
-        is_none(common_strides(j, true, 0, run))) {
-        ptrdiff_t fit = STAGED_BYTES / (cols * j->x->item);
+    if (w->unweaves) {
+        w->tile_rows = greater(fit - fit % run, run);
+    } else if (w->joins_runs || is_none(common_strides(j, false, 0, run)) ||
+               is_none(common_strides(j, true, 0, run))) {
         w->tile_rows = fit >= LANES ? fit - fit % LANES : w->by_column ? LANES : greater(fit, 1);
     }
     w->tile_rows = lesser(w->tile_rows, j->rows);
@@ -150,11 +156,6 @@ static bool is_marked(const operand *a, ptrdiff_t row) {
                                       : isnan(*(const double *)at);
 }
 
-static bool blames_a_row(int status) {
-    return status == SOFTMAX_BAD_BETA || status == SOFTMAX_BAD_XI ||
-           (status >= SOFTMAX_BAD_SCORE && status <= SOFTMAX_BAD_GRADIENT);
-}
-
 static softmax_strides in_elements(softmax_strides bytes, ptrdiff_t size) {
     return size == sizeof(float) ? (softmax_strides){bytes.row / 4, bytes.col / 4}
                                  : (softmax_strides){bytes.row / 8, bytes.col / 8};
@@ -166,11 +167,11 @@ static int run_tile(walker *w, ptrdiff_t first, ptrdiff_t rows, void *at[SLOTS])
     softmax_strides staged = {w->by_column ? size : cols * size, w->by_column ? rows * size : size};
     softmax_strides in = common_strides(j, false, first, rows);
     softmax_strides out = common_strides(j, true, first, rows);
-    in = is_none(in) ? staged : in;
-    out = is_none(out) ? staged : out;
+    in = is_none(in) || w->unweaves ? staged : in;
+    out = is_none(out) || w->unweaves ? staged : out;
 
     softmax_strides strides[MAX_OPERANDS];
-    bool is_staged[MAX_OPERANDS];
+    bool is_staged[MAX_OPERANDS] = {0};
     for (int k = 0; k < j->count; k++) {
         const operand *a = &j->operands[k];
         strides[k] = !is_per_option(a->slot) ? (softmax_strides){a->item, a->item}
@@ -190,7 +191,7 @@ static int run_tile(walker *w, ptrdiff_t first, ptrdiff_t rows, void *at[SLOTS])
                            .cols = (size_t)cols,
                            .in = in_elements(in, size),
                            .out = in_elements(out, size)};
-    if (j->xi) {
+    if (j->beta && j->xi) {
         at[POLICY] = policies(w, first, rows, &one);
         if (!at[POLICY]) {
             return OUT_OF_MEMORY;

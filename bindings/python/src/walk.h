@@ -9,7 +9,7 @@
 enum { MAX_OPERANDS = MAX_ARGUMENTS, OUT_OF_MEMORY = -1 };
 
 typedef struct job {
-    batch_function *function;
+    caller *function;
     double min_prob, max_prob;
     softmax_cut cut;
     softmax_rng rng; /* unless there is a UNIFORM operand */
@@ -30,6 +30,11 @@ static inline softmax_status check_policy(softmax_policy policy) {
     return !isfinite(policy.beta)             ? SOFTMAX_BAD_BETA
            : policy.xi >= 0 && policy.xi <= 1 ? SOFTMAX_OK
                                               : SOFTMAX_BAD_XI;
+}
+
+static inline bool blames_a_row(int status) {
+    return status == SOFTMAX_BAD_BETA || status == SOFTMAX_BAD_XI ||
+           (status >= SOFTMAX_BAD_SCORE && status <= SOFTMAX_BAD_GRADIENT);
 }
 
 /* A softmax_rng's function, whose state is a pointer that it moves through an array of uniforms. */

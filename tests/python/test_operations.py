@@ -274,6 +274,8 @@ def test_nothing_leaks():
     for _ in range(2000):
         calls()
     gc.collect()
+    # Python keeps the names that were looked up.
+    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
     grown = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert grown < 16 * 2000

@@ -41,7 +41,7 @@
 #define SOFTMAX_API
 #endif
 
-#define SOFTMAX_VERSION "0.1.0"
+#define SOFTMAX_VERSION "0.2.0"
 #define SOFTMAX_ABI_VERSION 0
 
 /* A row whose largest beta x is beyond plus or minus this is shifted by its maximum. The result is

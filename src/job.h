@@ -1,106 +1,105 @@
-/* What the entry points hand to a back end. */
+/* The list of operations, and what an entry point hands to a back end. */
 #ifndef SOFTMAX_JOB_H
 #define SOFTMAX_JOB_H
 
-#include <float.h>
-#include <math.h>
-#include <softmax.h>
-#include <stdbool.h>
-#include <string.h>
+#include "compiler.h"
 
-#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
-#error "libsoftmax relies on IEEE 754 arithmetic: compile it without -ffast-math"
-#endif
-#if FLT_EVAL_METHOD == 2
-#error "libsoftmax cannot use x87 arithmetic: compile it with -msse2 -mfpmath=sse"
-#endif
-
-#define INLINE static inline __attribute__((always_inline, unused))
-#define OUTLINE static __attribute__((noinline, unused))
-#define RARELY(condition) __builtin_expect(!!(condition), 0)
-
-typedef enum softmax_operation {
-    COMPUTE,
-    IRREDUCIBLE_NOISE,
-    CHOICE,
-    CATEGORICAL,
-    SAMPLE,
-    MODE,
-    ENTROPY,
-    LOGSUMEXP,
-    LOG_PROBS,
-    LOG_LIKELIHOOD,
-    CATEGORICAL_LOG_PROB,
-    OPERATIONS
-} softmax_operation;
-
-enum { POLICY = 1, BETA = 2, BOUNDS = 4, OUT = 8, VALUE = 16, INDEX = 32, ACTIONS = 64, RNG = 128 };
-
-/* What each operation requires, besides its scores. */
-static const unsigned char REQUIRED[OPERATIONS] = {
-    [COMPUTE] = POLICY | OUT,
-    [IRREDUCIBLE_NOISE] = POLICY | OUT,
-    [CHOICE] = POLICY | RNG | INDEX,
-    [CATEGORICAL] = BOUNDS | OUT,
-    [SAMPLE] = RNG | INDEX,
-    [MODE] = INDEX,
-    [ENTROPY] = VALUE,
-    [LOGSUMEXP] = BETA | VALUE,
-    [LOG_PROBS] = POLICY | OUT,
-    [LOG_LIKELIHOOD] = POLICY | ACTIONS | VALUE,
-    [CATEGORICAL_LOG_PROB] = BOUNDS | ACTIONS | VALUE,
+/* What an operation takes and gives, besides its first input. */
+enum {
+    POLICY = 1 << 0,
+    BETA = 1 << 1, /* a policy without noise, and never one per row */
+    BOUNDS = 1 << 2,
+    CUT = 1 << 3,
+    SECOND_IN = 1 << 4,
+    ACTIONS = 1 << 5,
+    LOSS_WEIGHTS = 1 << 6,
+    RNG = 1 << 7,
+    INDEX = 1 << 8,
+    RANKING = 1 << 9,
+    OUT = 1 << 10,       /* out[0] is required */
+    ANY_OUT = 1 << 11,   /* each of out[] may be NULL */
+    VALUE = 1 << 12,     /* value[0] is required */
+    ANY_VALUE = 1 << 13, /* each of value[] may be NULL */
 };
 
-/* One call's arguments. The void pointers are to floats or doubles; unused fields are zero. */
+/* X(name, what it takes and gives) */
+#define EACH_KERNEL(X)                                                                             \
+    X(compute, POLICY | OUT)                                                                       \
+    X(irreducible_noise, POLICY | OUT)                                                             \
+    X(choice, POLICY | RNG | INDEX)                                                                \
+    X(categorical, BOUNDS | OUT)                                                                   \
+    X(sample, RNG | INDEX)                                                                         \
+    X(mode, INDEX)                                                                                 \
+    X(entropy, VALUE)                                                                              \
+    X(logsumexp, BETA | VALUE)                                                                     \
+    X(log_probs, POLICY | OUT)                                                                     \
+    X(log_likelihood, POLICY | ACTIONS | VALUE | ANY_VALUE | ANY_OUT)                              \
+    X(categorical_log_prob, BOUNDS | ACTIONS | VALUE | ANY_OUT)                                    \
+    X(top, POLICY | CUT | INDEX | RANKING)                                                         \
+    X(top_choice, POLICY | CUT | RNG | INDEX)                                                      \
+    X(act, POLICY | RNG | INDEX | ANY_VALUE)                                                       \
+    X(evaluate, POLICY | ACTIONS | LOSS_WEIGHTS | ANY_VALUE | ANY_OUT)                             \
+    X(backward, BETA | SECOND_IN | OUT)                                                            \
+    X(kl, BETA | SECOND_IN | VALUE | ANY_OUT)
+
+/* One call's arguments. The void pointers are to floats or doubles. Only the fields that the
+ * operation takes are set. */
 typedef struct softmax_job {
-    const softmax_policy *policy;
-    const void *x;
-    void *out; /* a value per option */
     size_t cols;
-    double min_prob, max_prob;
-    const int32_t *actions;
-    void *value, *d_beta, *d_xi; /* a value per row */
+    const void *in[2];
+    void *out[2];   /* a value per option */
+    void *value[3]; /* a value per row */
     int32_t *index;
+    const softmax_policy *policy;
+    double min_prob, max_prob;
+    const softmax_cut *cut;
+    const int32_t *actions;
+    const void *loss_weights[2];
     const softmax_rng *rng;
     const double *uniforms; /* that of row i is uniforms[i % DRAW_ROUND] */
+    int32_t *ranked_ids;
+    void *ranked_values;
 } softmax_job;
 
-static const softmax_batch ONE_ROW = {.rows = 1, .in = {0, 1}, .out = {0, 1}};
+INLINE size_t outs_of(unsigned takes) { return takes & ANY_OUT ? 2 : takes & OUT ? 1 : 0; }
+INLINE size_t values_of(unsigned takes) { return takes & ANY_VALUE ? 3 : takes & VALUE ? 1 : 0; }
+
+/* The entries that a row has in ranked_ids and ranked_values. */
+INLINE size_t ranking_width(const softmax_job *job) {
+    return job->cut->top_k && job->cut->top_k < job->cols ? job->cut->top_k : job->cols;
+}
 
 /* Draws are made this many rows at a time, as their uniforms wait on the stack. */
 enum { DRAW_ROUND = 96 };
 
-/* A batch kernel computes `rows` rows from `first`, and takes strides written out in full. A lone
- * kernel computes one packed row of at most lone_cols options. */
-typedef softmax_status softmax_batch_kernel(const softmax_job *job, const softmax_batch *batch,
-                                            size_t first, size_t rows);
-typedef softmax_status softmax_lone_kernel(const softmax_job *job);
+/* Each operation has a kernel for each of these extents. A short row has up to SHORT options. */
+#define SHORT_ROW 0
+#define SHORT_ROWS 1
+#define LONG_ROWS 2
+enum { EXTENTS = 3, SHORT = 32 };
 
-typedef struct softmax_kernels {
-    size_t lone_cols;
-    struct {
-        softmax_batch_kernel *batch;
-        softmax_lone_kernel *lone;
-    } of[OPERATIONS];
-} softmax_kernels;
+/* Computes `rows` rows from `first`, of a batch whose strides are written out in full. */
+typedef softmax_status kernel(const softmax_job *job, const softmax_batch *batch, size_t first,
+                              size_t rows);
 
-INLINE uint64_t double_bits(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
+#define KERNEL_NAME(name, backend, bits, extent) softmax_##name##_##backend##_f##bits##_##extent
+#define KERNEL(name, backend, bits, extent) KERNEL_NAME(name, backend, bits, extent)
 
-/* For 0 <= low <= high; false for NaN and -0. Integer units do this while the others are busy. */
+/* Parameters are checked by their bits: that cannot trap, and needs no hardware for doubles. */
+INLINE uint64_t double_bits(double value) { return BITS_AS(uint64_t, value); }
+
+/* For 0 <= low <= high. False for NaN and -0. */
 INLINE bool is_between(double low, double value, double high) {
     return double_bits(value) - double_bits(low) <= double_bits(high) - double_bits(low);
 }
 
-INLINE bool is_probability(double p) {
-    return is_between(0, p, 1) || double_bits(p) == double_bits(-0.0);
-}
+INLINE bool is_zero(double value) { return !(double_bits(value) << 1); }
+INLINE bool is_probability(double p) { return is_between(0, p, 1) || is_zero(p); }
+
+INLINE double unsigned_part(double value) { return BITS_AS(double, double_bits(value) << 1 >> 1); }
 
 INLINE softmax_status check_policy(const softmax_policy *policy) {
-    if (RARELY(double_bits(policy->beta) << 1 >= double_bits(INFINITY) << 1)) {
+    if (RARELY(double_bits(policy->beta) << 1 > double_bits(DBL_MAX) << 1)) {
         return SOFTMAX_BAD_BETA;
     }
     return RARELY(!is_probability(policy->xi)) ? SOFTMAX_BAD_XI : SOFTMAX_OK;

@@ -1,59 +1,51 @@
-# Contraction or x87 arithmetic would change the bits from one compiler to the next.
-arithmetic_args = ['-ffp-contract=off']
+sources = files(
+  'api/arithmetic.c', 'api/backend.c', 'api/batch.c', 'api/messages.c', 'api/operations_f32.c',
+  'api/operations_f64.c', 'api/prng.c',
+)
+avx512_sources = []
+foreach backend : ['avx2', 'avx512', 'portable', 'neon']
+  foreach extent : backend == 'portable' ? ['long', 'short'] : ['long', 'short', 'row']
+    foreach precision : ['f32', 'f64']
+      instance = files(f'backends/@backend@/@backend@_@precision@_@extent@.c')
+      sources += instance
+      avx512_sources += backend == 'avx512' ? instance : []
+    endforeach
+  endforeach
+endforeach
+
+# compiler.h decides which back ends a target gets, and the files of the others are empty.
 cpu = host_machine.cpu_family()
-if cpu == 'x86'
-  arithmetic_args += ['-msse2', '-mfpmath=sse']
+shared_args = cpu == 'x86' ? ['-msse2', '-mfpmath=sse'] : []
+backends = ['portable']
+foreach macro, names : {'SOFTMAX_AVX': ['avx2', 'avx512'], 'SOFTMAX_NEON': ['neon']}
+  if get_option('simd').allowed() and cc.compiles(f'#include "compiler.h"\n#ifndef @macro@\n#error\n#endif',
+    name: macro, include_directories: [public_include, include_directories('.')])
+    backends += names
+  endif
+endforeach
+if get_option('simd').require(backends.length() > 1,
+  error_message: 'the vector back ends need AArch64 or x86-64, and Clang on Windows').disabled()
+  shared_args += '-DSOFTMAX_NO_SIMD'
 endif
-library_args = arithmetic_args + ['-fno-math-errno']
+
+# With a section for each function, a static link keeps only the operations that it calls.
+library_args = shared_args + cc.get_supported_arguments('-ffunction-sections', '-fdata-sections')
 if host_machine.system() == 'windows' and get_option('default_library') != 'static'
   library_args += '-DSOFTMAX_BUILDING_DLL'
 endif
 
-# MinGW's GCC spills AVX registers to a stack that it has not aligned.
-misaligns_spills = host_machine.system() == 'windows' and cc.get_id() == 'gcc'
-simd = get_option('simd').require(cpu == 'aarch64' or (cpu == 'x86_64' and not misaligns_spills),
-  error_message: 'the vector back ends need AArch64 or x86-64, and Clang on Windows',
-)
-isa_args = {'portable': []}
-if simd.allowed() and cpu == 'x86_64'
-  isa_args += {'avx2': ['-mavx2', '-mfma'], 'avx512': ['-mavx512f', '-mavx512dq', '-mfma']}
-elif simd.allowed()
-  isa_args += {'neon': []}
-endif
-
-# GCC should interleave independent exponentials, and leave pairs of pointers unvectorised. Clang
-# would hoist constants out of loops only to spill them, past the stack bound.
-tuning = {
-  'gcc': ['-fschedule-insns', '-fsched-pressure', '--param=sched-pressure-algorithm=2',
-          '-fno-tree-slp-vectorize'],
-  'clang': ['-mllvm', '-disable-machine-licm'],
-}.get(cc.get_id(), [])
-objects = []
-have_isas = []
-foreach isa, args : isa_args
-  have_isas += '-DSOFTMAX_HAVE_' + isa.to_upper()
-  # The speed and the stack bound need optimisation, even in a debug build; -O3 only adds size.
-  small = isa == 'portable' and get_option('optimization') == 's'
-  objects += static_library(isa, f'backends/@isa@_f32.c', f'backends/@isa@_f64.c',
-    c_args: library_args + args + (isa == 'portable' ? [] : tuning),
-    include_directories: public_include,
-    override_options: small ? [] : ['optimization=2'],
-    gnu_symbol_visibility: 'hidden',
-    pic: get_option('default_library') != 'static' or get_option('b_staticpic'),
-    build_by_default: false,
-  ).extract_all_objects(recursive: false)
-endforeach
-objects += static_library('front',
-  'batch.c', 'dispatch.c', 'messages.c', 'operations_f32.c', 'operations_f64.c', 'prng.c',
-  c_args: library_args + have_isas,
+# The speed and the stack bound need optimisation, even in a debug build; -O3 only adds size.
+objects = static_library('softmax_objects', sources,
+  c_args: library_args,
   include_directories: public_include,
+  override_options: ['unity=off'] + (get_option('optimization') == 's' ? [] : ['optimization=2']),
   gnu_symbol_visibility: 'hidden',
   pic: get_option('default_library') != 'static' or get_option('b_staticpic'),
   build_by_default: false,
-).extract_all_objects(recursive: false)
+)
 
 libsoftmax = library('softmax',
-  objects: objects,
+  objects: objects.extract_all_objects(recursive: false),
   dependencies: libm,
   version: meson.project_version(),
   soversion: cc.get_define('SOFTMAX_ABI_VERSION', prefix: '#include <softmax.h>',
@@ -63,8 +55,8 @@ libsoftmax = library('softmax',
 
 # The shipped objects with their private symbols, for tests and benchmarks.
 softmax_objects_dep = declare_dependency(
-  link_with: static_library('softmax_objects', objects: objects, build_by_default: false),
+  link_with: objects,
   include_directories: [public_include, include_directories('.')],
-  compile_args: arithmetic_args,
+  compile_args: shared_args + ['-ffp-contract=off'],
   dependencies: libm,
 )

@@ -1,18 +1,25 @@
-/* The primitives of portable.h in AVX2 and FMA. */
+/* The primitives of scalar.h in AVX2 and FMA, and the target of every function after them. */
 #ifndef SOFTMAX_SIMD_AVX2_H
 #define SOFTMAX_SIMD_AVX2_H
+
+#define TARGET "avx2,fma"
+#include "x86.h"
 
 #define VECTOR_BYTES 32
 #include "wide_masks.h"
 
-#include <immintrin.h>
-
+#define BACKEND avx2
+#define FUSED true
 #define OP(name) BY_PRECISION(_mm256_##name##_ps, _mm256_##name##_pd)
 
 INLINE doubles widen(vec v, size_t part) {
     return BY_PRECISION(
         _mm256_cvtps_pd(part ? _mm256_extractf128_ps(v, 1) : _mm256_castps256_ps128(v)),
         ((void)part, v));
+}
+INLINE vec narrow(const doubles *parts) {
+    return BY_PRECISION(_mm256_set_m128(_mm256_cvtpd_ps(parts[1]), _mm256_cvtpd_ps(parts[0])),
+                        *parts);
 }
 
 INLINE words selector(words from) {
@@ -39,43 +46,46 @@ INLINE vec look_up(const real table[8], words index) {
 }
 
 INLINE vec mul_add(vec a, vec b, vec c) { return OP(fmadd)(a, b, c); }
-INLINE vec exact_mul_add(vec a, vec b, vec c) { return mul_add(a, b, c); }
 INLINE vec larger(vec a, vec b) { return OP(max)(a, b); }
 INLINE vec smaller(vec a, vec b) { return OP(min)(a, b); }
 
+INLINE mask not_below(vec a, vec b) { return (mask)OP(cmp)(a, b, _CMP_NLT_UQ); }
 INLINE unsigned lane_bits(mask m) { return (unsigned)OP(movemask)((vec)m); }
+INLINE vec where(mask m, vec yes, vec no) { return OP(blendv)(no, yes, (vec)m); }
 
 INLINE vec load_first(const real *from, size_t count) {
     return OP(maskload)(from, (__m256i)first_lanes(count));
 }
 
 /* In plain stores, since the masked one is microcoded on AMD before Zen 4. */
-INLINE void store_first(real *to, vec v, size_t count) {
+INLINE void store_first(real *to, size_t count, vec v) {
+    if (count == LANES) {
+        OP(storeu)(to, v);
+        return;
+    }
     size_t bytes = count * sizeof(real);
     char *next = (char *)to;
     __m128i rest = _mm256_castsi256_si128((__m256i)v);
     if (bytes & 16) {
-        memcpy(next, &rest, 16);
+        _mm_storeu_si128((__m128i *)next, rest);
         rest = _mm256_extracti128_si256((__m256i)v, 1);
         next += 16;
     }
     if (bytes & 8) {
-        memcpy(next, &rest, 8);
+        _mm_storel_epi64((__m128i *)next, rest);
         rest = _mm_unpackhi_epi64(rest, rest);
         next += 8;
     }
     if (bytes & 4) {
-        memcpy(next, &rest, 4);
+        _mm_store_ss((float *)next, (__m128)rest);
     }
 }
 
 INLINE vec load_pieces(const real *from, ptrdiff_t stride) {
-    __m256 v = _mm256_castps128_ps256(_mm_loadu_ps((const float *)from));
-    return (vec)_mm256_insertf128_ps(v, _mm_loadu_ps((const float *)(from + stride)), 1);
+    return (vec)_mm256_loadu2_m128((const float *)(from + stride), (const float *)from);
 }
 INLINE void store_pieces(real *to, ptrdiff_t stride, vec v) {
-    _mm_storeu_ps((float *)to, _mm256_castps256_ps128((__m256)v));
-    _mm_storeu_ps((float *)(to + stride), _mm256_extractf128_ps((__m256)v, 1));
+    _mm256_storeu2_m128((float *)(to + stride), (float *)to, (__m256)v);
 }
 
 #endif

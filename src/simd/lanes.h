@@ -1,4 +1,4 @@
-/* The primitives that the compiler's vector types give for any VECTOR_BYTES; see portable.h. */
+/* The primitives that the compiler's vector types give for any VECTOR_BYTES; see scalar.h. */
 #ifndef SOFTMAX_SIMD_LANES_H
 #define SOFTMAX_SIMD_LANES_H
 
@@ -12,7 +12,9 @@
 enum { PIECE = 128 / REAL_BITS };
 typedef real vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef word words __attribute__((vector_size(VECTOR_BYTES)));
+typedef int32_t indexes __attribute__((vector_size(LANES * 4)));
 typedef double doubles __attribute__((vector_size(VECTOR_BYTES)));
+typedef int32_t ints __attribute__((vector_size(VECTOR_BYTES)));
 
 INLINE vec splat(real value) { return value - (vec){0}; }
 
@@ -24,11 +26,12 @@ INLINE words lane_numbers(void) {
     return numbers.all;
 }
 
-INLINE vec to_real(words small) {
-    typedef int32_t ints __attribute__((vector_size(VECTOR_BYTES), unused));
-    return BY_PRECISION(__builtin_convertvector((ints)small, vec),
-                        (vec)(small + (words)splat(ROUNDER)) - ROUNDER);
+INLINE vec to_real(words whole) {
+    return BY_PRECISION(__builtin_convertvector((ints)whole, vec),
+                        (vec)(whole + (words)splat(ROUNDER)) - ROUNDER);
 }
+INLINE words to_words(indexes whole) { return __builtin_convertvector(whole, words); }
+INLINE indexes to_indexes(words whole) { return __builtin_convertvector(whole, indexes); }
 
 #ifdef OWN_SHUFFLE
 INLINE vec shuffle(vec a, vec b, words from);
@@ -44,10 +47,5 @@ INLINE vec shuffle(vec a, vec b, words from) {
 #else
 INLINE vec shuffle(vec a, vec b, words from) { return __builtin_shuffle(a, b, from); }
 #endif
-
-INLINE doubles swap_doubles(doubles v, size_t distance) {
-    word lanes_apart = (word)(distance * 64 / REAL_BITS);
-    return (doubles)shuffle((vec)v, (vec)v, lane_numbers() ^ lanes_apart);
-}
 
 #endif

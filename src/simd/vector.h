@@ -1,67 +1,42 @@
-/* What kernels include: the primitives, portable unless a back end has chosen others, and the
- * helpers that follow from them. */
+/* What the layers above include: the primitives, portable unless a back end has chosen others, and
+ * the helpers that follow from them. */
 #ifndef SOFTMAX_SIMD_VECTOR_H
 #define SOFTMAX_SIMD_VECTOR_H
 
-#ifndef LANES
+#include "real.h"
+
+#ifndef BACKEND
+#ifdef SOFTMAX_VECTORS
 #include "portable.h"
+#else
+#include "scalar.h"
+#endif
 #endif
 
+enum { DOUBLES = sizeof(doubles) / sizeof(double), PARTS = LANES / DOUBLES };
+
 typedef vec unaligned __attribute__((aligned(sizeof(real))));
+typedef doubles unaligned_doubles __attribute__((aligned(4)));
 
-INLINE words bits_of(vec v) {
-    words bits;
-    memcpy(&bits, &v, sizeof bits);
-    return bits;
-}
-
-INLINE vec from_bits(words bits) {
-    vec v;
-    memcpy(&v, &bits, sizeof v);
-    return v;
-}
+INLINE words bits_of(vec v) { return BITS_AS(words, v); }
+INLINE vec from_bits(words bits) { return BITS_AS(vec, bits); }
 
 INLINE vec zeros(void) { return splat(0); }
 INLINE words splat_word(word value) { return (words){0} + value; }
-INLINE vec magnitude(vec v) { return from_bits(bits_of(v) & ((word)-1 >> 1)); }
-INLINE vec only(mask m, vec v) { return where(m, v, zeros()); }
-INLINE words one_if(mask m) { return bits_of(only(m, from_bits(splat_word(1)))); }
-INLINE real lane_of(const vec *v, size_t lane) { return ((const real *)v)[lane]; }
+INLINE doubles splat_double(double value) { return value - (doubles){0}; }
+INLINE vec magnitude(vec v) { return from_bits(bits_of(v) & ~SIGN_BIT); }
+INLINE mask is_finite(vec v) { return at_most(magnitude(v), splat(REAL_MAX)); }
+INLINE mask is_lane(size_t lane) { return equal_words(lane_numbers(), splat_word((word)lane)); }
 
-INLINE vec gather(const real *from, ptrdiff_t step, size_t count) {
-    vec v = zeros();
-    for (size_t i = 0; i < count; i++) {
-        v = where(equal_words(lane_numbers(), splat_word((word)i)),
-                  splat(from[(ptrdiff_t)i * step]), v);
-    }
-    return v;
+INLINE words where_words(mask m, words yes, words no) {
+    return bits_of(where(m, from_bits(yes), from_bits(no)));
 }
 
-INLINE void scatter(real *to, ptrdiff_t step, size_t count, vec v) {
-    for (size_t i = 0; i < count; i++) {
-        to[(ptrdiff_t)i * step] = lane_of(&v, i);
-    }
-}
-
-/* Lane i is from[i * step] for i < count, and 0 after. */
-INLINE vec load(const real *from, ptrdiff_t step, size_t count) {
-    if (RARELY(LANES > 1 && step != 1)) {
-        return gather(from, step, count);
-    }
-    if (LANES > 1 && count < LANES) {
-        return load_first(from, count);
-    }
-    return *(const unaligned *)from;
-}
-
-INLINE void store(real *to, ptrdiff_t step, size_t count, vec v) {
-    if (RARELY(LANES > 1 && step != 1)) {
-        scatter(to, step, count, v);
-    } else if (LANES > 1 && count < LANES) {
-        store_first(to, v, count);
-    } else {
-        *(unaligned *)to = v;
-    }
+/* One lane's value in all of them, and alone. */
+INLINE vec spread_lane(vec v, size_t lane) { return permute(v, selector(splat_word((word)lane))); }
+INLINE real lane_of(vec v, size_t lane) { return BITS_AS(real, spread_lane(v, lane)); }
+INLINE int32_t index_in_lane(words v, size_t lane) {
+    return (int32_t)BITS_AS(word, spread_lane(from_bits(v), lane));
 }
 
 /* Swaps lanes that are `distance` apart, a power of two. */
@@ -69,28 +44,81 @@ INLINE vec swap_lanes(vec v, size_t distance) {
     return shuffle(v, v, lane_numbers() ^ (word)distance);
 }
 
-/* Transposes the 2 x 2 blocks of a and b whose lanes are `distance` apart. */
-INLINE void exchange_lanes(vec *a, vec *b, size_t distance) {
-    words upper = lane_numbers() & (word)distance;
-    words from = (lane_numbers() ^ upper) + upper * (word)(LANES / distance);
-    vec lower_lanes = shuffle(*a, *b, from);
-    *b = shuffle(*a, *b, from + (word)distance);
-    *a = lower_lanes;
-}
-
-/* Given power + POWER_BIAS, what to add to a number's bits to put the whole power in its exponent
- * and the eighths below. The power is capped at MAX_POWER. */
-INLINE words power_field(vec biased) {
-    return bits_of(smaller(splat(POWER_BIAS + MAX_POWER), biased)) << (FRACTION_BITS - 3);
-}
-
-#ifndef HAVE_EXP2_STEP
-/* 2^power in the `normal` lanes, from the table of coefficients.h; past MAX_POWER, huge. */
-INLINE vec exp2_step(const real eighths[8], vec biased, mask normal) {
-    vec step = from_bits(bits_of(look_up(eighths, bits_of(biased))) + power_field(biased));
-    /* A float's field wraps round to a subnormal often enough to slow the next multiplication. */
-    return REAL_BITS == 32 ? only(normal, step) : step;
-}
+INLINE doubles swap_doubles(doubles v, size_t distance) {
+#if LANES == 1
+    return (void)distance, v;
+#else
+    return (doubles)swap_lanes((vec)v, distance * PARTS);
 #endif
+}
+
+/* The doubles of a followed by b, from the first or the second, in steps of two. */
+INLINE doubles every_other(doubles a, doubles b, word first) {
+#if LANES == 1
+    return first ? b : a;
+#else
+    words lane = lane_numbers();
+    return (doubles)shuffle((vec)a, (vec)b, 2 * lane - lane % PARTS + first * PARTS);
+#endif
+}
+
+/* Under -ffp-contract=fast, which no pragma undoes, Clang would fuse a product into the next sum.
+ */
+INLINE vec rounded(vec product) {
+#if defined(__clang__) && LANES > 1 && !defined(SOFTMAX_TARGET_BY_FLAGS)
+#if defined(__SSE2__)
+    __asm__("" : "+v"(product));
+#elif defined(__aarch64__)
+    __asm__("" : "+w"(product));
+#endif
+#endif
+    return product;
+}
+
+INLINE vec load(const real *from) { return *(const unaligned *)from; }
+INLINE void store(real *to, vec v) { *(unaligned *)to = v; }
+
+/* Lane i is from[i * step] for i < count. */
+OUTLINE vec gather(const real *from, ptrdiff_t step, size_t count) {
+    if (count == LANES && step == -1) {
+        vec v = load(from - (LANES - 1));
+        return shuffle(v, v, LANES - 1 - lane_numbers());
+    }
+    if (count == LANES && step == 2) {
+        words even = 2 * lane_numbers();
+        return shuffle(load(from), load(from + LANES - 1), even + even / LANES);
+    }
+    vec v = zeros();
+    UNROLLED
+    for (size_t i = 0; i < LANES; i++) {
+        if (i < count) {
+            v = where(is_lane(i), splat(from[(ptrdiff_t)i * step]), v);
+        }
+    }
+    return v;
+}
+
+OUTLINE void scatter(real *to, ptrdiff_t step, size_t count, vec v) {
+    if (count == LANES && step == -1) {
+        store(to - (LANES - 1), shuffle(v, v, LANES - 1 - lane_numbers()));
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        to[(ptrdiff_t)i * step] = ((const real *)&v)[i];
+    }
+}
+
+/* These touch `count` elements, from 1 to LANES, that are `step` apart. */
+INLINE vec load_some(const real *from, ptrdiff_t step, size_t count) {
+    return LANES > 1 && RARELY(step != 1) ? gather(from, step, count) : load_first(from, count);
+}
+
+INLINE void store_some(real *to, ptrdiff_t step, size_t count, vec v) {
+    if (LANES > 1 && RARELY(step != 1)) {
+        scatter(to, step, count, v);
+    } else {
+        store_first(to, count, v);
+    }
+}
 
 #endif

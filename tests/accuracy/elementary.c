@@ -1,7 +1,9 @@
 /* Measures the kernels' exp and log alone, against libm in a wider type. Built for each precision,
  * with and without FMA; a scalar with FMA rounds as the vector back ends do. With an argument, it
  * tries every float or 2^28 doubles, and without one a sample of those. */
-#include "kernels/elementary.h"
+#include "simd/scalar.h"
+
+#include "math/log.h"
 
 #include <stdio.h>
 
@@ -28,11 +30,11 @@ static void measure(real x, worst *of_exp, worst *of_log) {
     const real high = (real)log2e;
     const real low = (real)(REAL_BITS == 32 ? log2e - high : 0x1.777d0ffda0d24p-56);
     if (x > (MIN_POWER + 16) * LN2 && x < MAX_POWER * LN2) {
-        note(of_exp, x, exp2_of(split_product(x, (pair){high, low}, 0)),
+        note(of_exp, x, exp2_of(split_product(x, (pair){high, low}, POWER_BIAS)),
              BY_PRECISION(exp, expl)(x));
     }
     if (x >= two_to(MIN_POWER) && x <= REAL_MAX && x != 1) {
-        note(of_log, x, logarithm((unbounded){x, 0}), BY_PRECISION(log, logl)(x));
+        note(of_log, x, log_ratio(x, 1, x - 1, 0), BY_PRECISION(log, logl)(x));
     }
 }
 

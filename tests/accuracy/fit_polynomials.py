@@ -1,4 +1,4 @@
-"""Prints src/kernels/coefficients.h: minimax polynomials for exp and log. Needs mpmath.
+"""Prints src/math/coefficients.h: minimax polynomials for exp and log. Needs mpmath.
 
 With a path as its argument, checks that the file there is what it would print.
 """
@@ -78,7 +78,7 @@ def precision(bits: int, exp_terms: int, log_terms: int) -> str:
         "LOG_SERIES",
         lambda z: 2 * (atanh_ratio(z) - 1) / z,
         lambda z: z / (2 * atanh_ratio(z)),
-        (0, 0.0295),
+        (0, 0.0403),
         log_terms,
         bits,
     )
@@ -92,9 +92,9 @@ HEADER = f"""\
 /* Written by tests/accuracy/fit_polynomials.py. EXP2_EIGHTHS[i] has the bits of 2^(i / 8), less i
  * in the top three of the fraction. The series are minimax polynomials, lowest power first:
  *   2^r = 1 + r EXP2_SERIES(r) for |r| <= 0.063
- *   log((1 + s) / (1 - s)) = 2 s + s^3 LOG_SERIES(s^2) for s^2 <= 0.0295 */
-#ifndef SOFTMAX_KERNELS_COEFFICIENTS_H
-#define SOFTMAX_KERNELS_COEFFICIENTS_H
+ *   log((1 + s) / (1 - s)) = 2 s + s^3 LOG_SERIES(s^2) for s^2 <= 0.0403 */
+#ifndef SOFTMAX_MATH_COEFFICIENTS_H
+#define SOFTMAX_MATH_COEFFICIENTS_H
 
 #include "../simd/vector.h"
 

@@ -13,7 +13,7 @@ else
 endif
 
 rounding_args = {'scalar': []}
-if 'avx2' in isa_args
+if 'avx2' in backends
   rounding_args += {'fused': ['-mfma']}
 endif
 foreach rounding, args : rounding_args
@@ -32,7 +32,7 @@ endforeach
 python = import('python').find_installation(modules: 'mpmath', required: false)
 if python.found()
   test('coefficients', python,
-    args: files('fit_polynomials.py', '../../src/kernels/coefficients.h'),
+    args: files('fit_polynomials.py', '../../src/math/coefficients.h'),
     suite: 'accuracy',
     timeout: 300,
   )

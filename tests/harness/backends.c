@@ -1,6 +1,6 @@
-#include "backends.h"
+#include "api/backend.h"
 
-#include "dispatch.h"
+#include "backends.h"
 
 #include <string.h>
 
@@ -8,19 +8,24 @@
 #define EMULATED false
 #endif
 
-size_t backend_count(void) { return softmax_isa_count; }
-const char *backend_name(size_t index) { return softmax_isas[index].name; }
+#define AS_TEXT(backend, ...) #backend,
+static const char *const names[] = {EACH_BACKEND(AS_TEXT, 0)};
+
+size_t backend_count(void) { return BACKENDS; }
+const char *backend_name(size_t index) { return names[BACKENDS - 1 - index]; }
 
 bool select_backend(const char *name) {
-    for (const softmax_isa *isa = softmax_isas; isa < softmax_isas + softmax_isa_count; isa++) {
-        if (!strcmp(isa->name, name) && (EMULATED || isa->supported())) {
-            softmax_cached_isa = isa;
+    int before = softmax_chosen_backend, best = EMULATED ? BACKENDS - 1 : softmax_choose_backend();
+    for (int number = 0; number <= best; number++) {
+        if (!strcmp(names[number], name)) {
+            softmax_chosen_backend = number;
             return true;
         }
     }
+    softmax_chosen_backend = before;
     return false;
 }
 
-void forget_backend(void) { softmax_cached_isa = NULL; }
+void forget_backend(void) { softmax_chosen_backend = -1; }
 
 bool is_fused(const char *name) { return strcmp(name, "portable") != 0; }

@@ -13,18 +13,19 @@ suite = executable('suite', suite_sources,
   c_args: instrumented_args,
   dependencies: [harness_dep, cmocka],
 )
-foreach backend, _ : isa_args
+foreach backend : backends
   foreach precision : ['f64', 'f32']
     test(f'@backend@ @precision@', suite, args: [backend, precision], suite: 'unit', timeout: 1200)
   endforeach
 endforeach
 
 # For a CPU without AVX-512. These objects take the place of the archives' own.
-if 'avx512' in isa_args and cc.has_header('simde/x86/avx512.h')
+if 'avx512' in backends and cc.has_header('simde/x86/avx512.h')
   executable('emulated_suite', suite_sources, '../harness/backends.c',
     objects: static_library('emulated_avx512',
-      '../../src/backends/avx512_f32.c', '../../src/backends/avx512_f64.c',
-      c_args: isa_args['avx2'] + [
+      avx512_sources,
+      c_args: [
+        '-mavx2', '-mfma', '-DSOFTMAX_TARGET_BY_FLAGS',
         '-Wno-psabi', '-O1', '-include', meson.current_source_dir() / 'avx512_emulation.h',
       ],
       dependencies: softmax_objects_dep.partial_dependency(compile_args: true, includes: true),

@@ -1,0 +1,9 @@
+#include "../../instance.h"
+
+#ifdef SOFTMAX_AVX
+#define REAL_BITS 64
+#define EXTENT LONG_ROWS
+#include "../../simd/avx2.h"
+
+#include "../kernels.h"
+#endif

@@ -1,0 +1,9 @@
+#include "../../instance.h"
+
+#ifdef SOFTMAX_NEON
+#define REAL_BITS 32
+#define EXTENT SHORT_ROW
+#include "../../simd/neon.h"
+
+#include "../kernels.h"
+#endif

@@ -1,0 +1,9 @@
+#include "../../instance.h"
+
+#ifdef SOFTMAX_NEON
+#define REAL_BITS 64
+#define EXTENT LONG_ROWS
+#include "../../simd/neon.h"
+
+#include "../kernels.h"
+#endif

@@ -1,0 +1,64 @@
+/* What the sources need of the compiler, so that no build has to pass a flag. Comes first. */
+#ifndef SOFTMAX_COMPILER_H
+#define SOFTMAX_COMPILER_H
+
+#if __FINITE_MATH_ONLY__ || defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) ||             \
+    defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__) || defined(_M_FP_FAST)
+#error "libsoftmax needs IEEE arithmetic: add -fno-fast-math after the other flags for its sources"
+#endif
+#if __FLT_EVAL_METHOD__ == 2 || __FLT_EVAL_METHOD__ < 0
+#error "libsoftmax needs IEEE arithmetic: on 32-bit x86 add -msse2 -mfpmath=sse"
+#endif
+_Static_assert(sizeof 1.0 == 8, "libsoftmax needs doubles: drop -fsingle-precision-constant");
+
+/* Only the code says which products are fused. GCC would also turn short loops into calls of
+ * memcpy, whose first costs the loader 3 KiB of stack, and without optimisation it would not keep
+ * to the stack bound at all. */
+#ifdef __clang__
+#pragma clang fp contract(off)
+#else
+#ifndef __OPTIMIZE__
+#pragma GCC optimize("O2")
+#endif
+#pragma GCC optimize("fp-contract=off", "no-tree-loop-distribute-patterns", "no-tree-vectorize")
+#endif
+
+#include <float.h>
+#include <math.h>
+#include <softmax.h>
+#include <stdbool.h>
+
+#define INLINE static inline __attribute__((always_inline, unused))
+#define OUTLINE static __attribute__((noinline, unused))
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
+/* clang-format off */
+#define BITS_AS(type, value) (((union { __typeof__(value) from; type to; }){value}).to)
+/* clang-format on */
+
+/* For a loop whose length is a constant once it is inlined. */
+#if defined(__OPTIMIZE_SIZE__)
+#define UNROLLED
+#elif defined(__clang__)
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
+
+/* Whether the portable back end uses the compiler's vectors. */
+#if defined(__SSE2__) || defined(__aarch64__) || defined(__wasm_simd128__) || defined(__VSX__)
+#define SOFTMAX_VECTORS
+#endif
+
+/* The other back ends that this target gets. GCC on Windows spills AVX registers to a stack that
+ * it has not aligned, and before release 19 clang-cl hides the intrinsics. */
+#ifndef SOFTMAX_NO_SIMD
+#if defined(__aarch64__) && defined(__ARM_NEON)
+#define SOFTMAX_NEON
+#elif defined(__x86_64__) && !((defined(_WIN32) || defined(__CYGWIN__)) && !defined(__clang__)) && \
+    !(defined(_MSC_VER) && __clang_major__ < 19)
+#define SOFTMAX_AVX
+#endif
+#endif
+
+#endif

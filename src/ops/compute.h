@@ -1,0 +1,16 @@
+/* s[j] = exp(beta x[j]) / sum_k exp(beta x[k]) */
+#ifndef SOFTMAX_OPS_COMPUTE_H
+#define SOFTMAX_OPS_COMPUTE_H
+
+#include "../passes/terms.h"
+
+INLINE void compute(tile *t, const policy *p) {
+    terms e;
+    find_peak(t, p, 0, &e);
+    vec total = sum_terms(t, &e, true);
+    check_total(t, total, 0);
+    divisor inverse = divisor_of(total);
+    EACH_OPTION(at, t, (NULL), { output(at, 0, share_of(at, kept(at, 0), inverse)); });
+}
+
+#endif

@@ -1,0 +1,79 @@
+/* sum_j s[j] log(s[j] / t[j]), for the policies s of x and t of y:
+ *   d_x[j] = beta s[j] (log(s[j] / t[j]) - the divergence)
+ *   d_y[j] = beta (t[j] - s[j])
+ * Each logarithm is a gap to the peak plus that of the peak's share, which cancels in d_x. */
+#ifndef SOFTMAX_OPS_KL_H
+#define SOFTMAX_OPS_KL_H
+
+#include "../passes/partition.h"
+
+/* Half of the gap to the peak, times `unit`, for the options that have a share of x's policy. */
+INLINE vec weighed_gap(const cursor *at, const terms *e, size_t which, vec unit, vec s) {
+    vec half = half_gap(at->view, e, level_of(at->view, e, input(at, which)));
+    return only(below(zeros(), s), half * of_row(at, unit));
+}
+
+INLINE void kl(tile *t, const policy *p) {
+    terms ex, ey;
+    find_peak(t, p, 0, &ex);
+    find_peak(t, p, 1, &ey);
+    partition zx = find_partition(t, &ex, 0, true), zy = find_partition(t, &ey, 1, true);
+    reject(t, rows_in(t, negated(at_most(zeros(), zy.total))), SOFTMAX_BAD_SCORE);
+    check_total(t, zx.total, 0);
+    check_total(t, zy.total, 0);
+
+    /* In rows where y's gaps overflow, their mean is taken before the slope goes in. */
+    vec per_x = two_to(LIFT) / zx.total, per_y = two_to(LIFT) / zy.total, unit = p->tilt.slope;
+    tally mean_x, mean_y, strays;
+    mask finite;
+    for (bool retried = false;; retried = true) {
+        start(&mean_x, SUMS), start(&mean_y, SUMS), start(&strays, COUNTS);
+        EACH_OPTION_COMPACT(at, t, (&mean_x, &mean_y, &strays), {
+            vec s = lowered(term_again(at, &ex, 0) * of_row(at, per_x));
+            add(at, &mean_x, s * weighed_gap(at, &ex, 0, p->tilt.slope, s));
+            add(at, &mean_y,
+                s * larger(weighed_gap(at, &ey, 1, unit, s),
+                           splat(retried ? -REAL_MAX : -INFINITY)));
+            count(at, &strays, on_offer(input(at, 0)) & negated(on_offer(input(at, 1))));
+        });
+        finite = equal_words(bits_of(strays.value), splat_word(0));
+        mask overflows = finite & negated(is_finite(mean_y.value));
+        if (!RARELY(!retried && rows_in(t, overflows))) {
+            break;
+        }
+        unit = where(overflows, splat(1), unit);
+    }
+    vec rest = p->tilt.slope / unit;
+    vec value = mul_add(mean_x.value, ex.stretch, log_top_share(zx)) -
+                mul_add(mean_y.value * rest, ey.stretch, log_top_share(zy));
+    put_values(t, t->job->value[0], where(finite, larger(value, zeros()), splat(INFINITY)));
+    if (!t->out[0] && !t->out[1]) {
+        return;
+    }
+
+    /* Some of a large beta goes in first, lest a product underflow that the rest would restore. */
+    vec first = smaller(larger(magnitude(p->beta), splat(1)), splat((real)0x1p16)),
+        then = p->beta / first;
+    EACH_OPTION_COMPACT(at, t, (NULL), {
+        vec s = rounded(lowered(term_again(at, &ex, 0) * of_row(at, per_x)) * of_row(at, first));
+        vec rival =
+            rounded(lowered(term_again(at, &ey, 1) * of_row(at, per_y)) * of_row(at, first));
+        vec by_x =
+            s * (rounded(weighed_gap(at, &ex, 0, p->tilt.slope, s)) - of_row(at, mean_x.value));
+        vec by_y = s * (larger(weighed_gap(at, &ey, 1, unit, s), splat(-REAL_MAX)) -
+                        of_row(at, mean_y.value));
+        vec half = rounded(by_x * of_row(at, ex.stretch / 2)) -
+                   rounded(by_y * of_row(at, rest) * of_row(at, ey.stretch / 2));
+        vec d_x = mul_add(half * of_row(at, then), of_row(at, 2 * p->beta_more), zeros());
+        if (t->out[0]) {
+            output(at, 0, only(holds(at, finite), d_x));
+        }
+        if (t->out[1]) {
+            output(
+                at, 1,
+                only(holds(at, finite), (rival - s) * of_row(at, then) * of_row(at, p->beta_more)));
+        }
+    });
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* The weights by which a policy draws. */
+#ifndef SOFTMAX_PASSES_ODDS_H
+#define SOFTMAX_PASSES_ODDS_H
+
+#include "../walk/draw.h"
+#include "terms.h"
+
+/* An option on offer weighs keep term + lapse. Without noise, the draw needs no total. */
+typedef struct odds {
+    const terms *e;
+    const policy *p;
+    vec lapse;
+} odds;
+
+INLINE vec lapse_of(const policy *p, vec total, vec offered) {
+    return p->lapse * (total / offered * two_to(-HEADROOM));
+}
+
+INLINE vec weigh_by_policy(const cursor *at, const void *given, vec x) {
+    const odds *o = given;
+    vec term = term_at(at, o->e, x);
+    return o->p->noisy
+               ? mul_add(term, of_row(at, o->p->keep), only(on_offer(x), of_row(at, o->lapse)))
+               : term;
+}
+
+PASS words draw_action(const tile *restrict t, const policy *restrict p, const terms *restrict e,
+                       vec lapse) {
+    return draw(t, weigh_by_policy, &(odds){e, p, lapse});
+}
+
+#endif

@@ -1,0 +1,74 @@
+/* A row's total with the peak's term kept apart, so that the digits of 1 - s[peak] survive. */
+#ifndef SOFTMAX_PASSES_PARTITION_H
+#define SOFTMAX_PASSES_PARTITION_H
+
+#include "../math/log.h"
+#include "terms.h"
+
+/* `top` is the peak's term, and `rest` the sum of all the others. */
+typedef struct partition {
+    vec top, rest, total;
+} partition;
+
+/* A walk's tallies for a partition. */
+typedef struct parting {
+    tally rest, ties;
+} parting;
+
+INLINE void start_parting(parting *parts) {
+    start(&parts->rest, SUMS);
+    start(&parts->ties, COUNTS);
+}
+
+INLINE void add_part(const cursor *at, parting *parts, mask is_peak, vec term) {
+    add(at, &parts->rest, where(is_peak, zeros(), term));
+    count(at, &parts->ties, is_peak);
+}
+
+/* With nothing on offer there are no ties, and the total is 0. */
+INLINE partition with_top(const parting *parts, vec top) {
+    vec ties = to_real(bits_of(parts->ties.value));
+    vec rest = mul_add(ties - 1, top, parts->rest.value);
+    return (partition){top, rest, rest + top};
+}
+
+/* Adds the term of an input's options to its partition, keeps it if asked, and returns it. */
+INLINE vec add_term(const cursor *at, parting *parts, const terms *e, vec level, size_t which,
+                    bool keeps) {
+    vec term = term_of(at->view, e, level);
+    look_ahead(at, which);
+    add_part(at, parts, equal(level, of_row(at, e->peak)), term);
+    if (keeps) {
+        keep(at, which, term);
+    }
+    return term;
+}
+
+INLINE partition partition_of(const parting *parts, const terms *e) {
+    return with_top(parts, term_of(AS_IS, e, e->peak));
+}
+
+LIGHT_PASS partition sum_apart(const tile *restrict t, const terms *restrict e, size_t which,
+                               bool keeps) {
+    parting parts;
+    start_parting(&parts);
+    EACH_OPTION(at, t, (&parts.rest, &parts.ties), {
+        add_term(at, &parts, e, level_of(at->view, e, input(at, which)), which, keeps);
+    });
+    return partition_of(&parts, e);
+}
+
+/* With `keeps`, the terms are kept where there is room. */
+INLINE partition find_partition(const tile *t, const terms *e, size_t which, bool keeps) {
+    return sum_apart(t, e, which, keeps && has_room(t, which));
+}
+
+/* log s[peak] */
+INLINE vec log_top_share(partition z) { return log_ratio(z.top, z.total, -z.rest, zeros()); }
+
+/* The sum of the terms other than an option's own. Only the peak's can be over half the total. */
+INLINE vec other_terms(partition z, mask is_peak, vec own) {
+    return where(is_peak, z.rest, z.total - own);
+}
+
+#endif

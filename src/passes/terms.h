@@ -1,0 +1,193 @@
+/* A row's peak, and its terms exp(beta x), which are all scaled alike and without rounding. */
+#ifndef SOFTMAX_PASSES_TERMS_H
+#define SOFTMAX_PASSES_TERMS_H
+
+#include "policy.h"
+
+/* A `level` is a score times the tilt's scale, so the likeliest option has the highest. */
+typedef struct terms {
+    const tilt *tilt;
+    bool scales, unusual, shifts;
+    vec scale, stretch; /* the tilt's, as the peak leaves them */
+    vec peak;           /* the highest level */
+    vec shift;          /* the peak if that is beyond SOFTMAX_SHIFT_THRESHOLD, and otherwise 0 */
+    vec bias;           /* gives the peak's term the power HEADROOM */
+} terms;
+
+INLINE mask on_offer(vec x) { return below(splat(-INFINITY), x); }
+
+/* Masks and bad scores stay as they are. */
+INLINE vec rescaled(vec x, vec scale) { return where(is_finite(x), x * scale, x); }
+
+INLINE vec level_of(view v, const terms *e, vec x) {
+    return RARELY(e->scales) ? rescaled(x, seen(v, e->scale)) : x;
+}
+
+/* Under a steep beta, only rows with a small peak need magnifying, or could bear it. So the peak is
+ * sought without. */
+INLINE mask is_steep(const terms *e) { return below(splat(1), magnitude(e->tilt->scale)); }
+
+INLINE void start_terms(terms *e, const tilt *of, bool scales, bool unusual) {
+    e->tilt = of;
+    e->scales = scales;
+    e->unusual = unusual;
+    e->scale = of->scale;
+    e->stretch = of->stretch;
+    if (RARELY(unusual)) {
+        e->scale = where(is_steep(e), e->scale * two_to(-MAGNIFICATION), e->scale);
+    }
+}
+
+INLINE void set_peak(const tile *t, terms *e, vec highest) {
+    e->peak = larger(highest, splat(-REAL_MAX));
+    if (RARELY(e->unusual)) {
+        vec most = where(is_steep(e), splat(two_to(MAGNIFICATION)), splat(1));
+        vec magnified = where(below(magnitude(e->peak), splat(1)), most, splat(1));
+        e->scale *= magnified;
+        e->peak *= magnified;
+        e->stretch = smaller(e->stretch * (most / magnified), splat(two_to(MAX_POWER)));
+    }
+    mask beyond = below(splat((real)SOFTMAX_SHIFT_THRESHOLD), magnitude(e->peak) * e->tilt->slope);
+    vec bias = splat(POWER_BIAS + HEADROOM);
+    e->shifts = rows_in(t, beyond);
+    e->shift = zeros();
+    e->bias = mul_add(-e->peak, e->tilt->rate.high, bias);
+    if (RARELY(e->shifts)) {
+        e->shift = only(beyond, e->peak);
+        e->bias = where(beyond, bias, e->bias);
+    }
+}
+
+/* A NaN makes it infinite if `strict`, and may otherwise be missed. */
+INLINE vec highest_of(const tile *t, vec scale, bool scales, size_t which, bool strict) {
+    TALLY(highest, MAXIMA);
+    EACH_OPTION(at, t, (&highest), {
+        vec x = input(at, which), level = RARELY(scales) ? rescaled(x, of_row(at, scale)) : x;
+        add(at, &highest, strict ? where(equal(x, x), level, splat(INFINITY)) : level);
+    });
+    return highest.value;
+}
+
+LIGHT_PASS vec highest_level(const tile *restrict t, vec scale, bool scales, size_t which) {
+    return highest_of(t, scale, scales, which, false);
+}
+
+LIGHT_PASS vec highest_or_bad(const tile *restrict t, vec scale, bool scales) {
+    return highest_of(t, scale, scales, 0, true);
+}
+
+/* Leaves bad rows for the total to show. */
+INLINE void find_peak(const tile *t, const policy *p, size_t which, terms *e) {
+    start_terms(e, &p->tilt, p->scales, p->unusual);
+    set_peak(t, e, highest_level(t, e->scale, e->scales, which));
+}
+
+INLINE void check_peak(tile *t, vec highest) {
+    if (RARELY(rows_in(t, negated(is_finite(highest))))) {
+        reject(t, rows_in(t, equal(highest, splat(INFINITY))), SOFTMAX_BAD_SCORE);
+        reject(t, rows_in(t, equal(highest, splat(-INFINITY))), SOFTMAX_NOTHING_ON_OFFER);
+    }
+}
+
+/* With `exact`, the rounding of level - shift is carried along, as a term of any size needs. */
+INLINE exponent exponent_of(view v, const terms *e, vec level, bool exact) {
+    pair rate = {seen(v, e->tilt->rate.high), seen(v, e->tilt->rate.low)};
+    exponent power = split_product(level - seen(v, e->shift), rate, seen(v, e->bias));
+    if (exact && RARELY(e->shifts)) {
+        power.remainder =
+            mul_add(two_sum(level, -seen(v, e->shift)).low, rate.high, power.remainder);
+    }
+    return power;
+}
+
+/* 0 for an option not on offer, and NaN for a bad score, which the total then shows. A float whose
+ * term is not 0 is within a factor of 2 of a shift, so their difference is exact. */
+INLINE vec term_of(view v, const terms *e, vec level) {
+    return exp2_of(exponent_of(v, e, level, REAL_BITS == 64));
+}
+
+INLINE vec term_at(const cursor *at, const terms *e, vec x) {
+    return term_of(at->view, e, level_of(at->view, e, x));
+}
+
+/* The term that an earlier walk kept if it had room, and otherwise a new one. */
+INLINE vec term_again(const cursor *at, const terms *e, size_t which) {
+    return has_room(at->t, which) ? kept(at, which) : term_at(at, e, input(at, which));
+}
+
+/* The whole power nearest to that of a term over the peak's. */
+INLINE vec power_under_peak(exponent power) {
+    vec whole = (power.biased - (POWER_BIAS + HEADROOM) + ROUNDER) - ROUNDER;
+    return larger(whole, splat(NO_POWER));
+}
+
+/* Half of level - peak, which cannot overflow. */
+INLINE vec half_gap(view v, const terms *e, vec level) {
+    return mul_add(level, splat((real)0.5), seen(v, e->peak) * (real)-0.5);
+}
+
+/* addend + beta (x - the peak's x) */
+INLINE vec plus_gap(view v, const terms *e, vec half, vec addend) {
+    return mul_add(half * seen(v, e->tilt->slope), seen(v, e->stretch), addend);
+}
+
+/* Rejects the rows whose total shows a fault, other than those that are `ignored`. */
+INLINE void check_total(tile *t, vec total, unsigned ignored) {
+    if (RARELY(rows_in(t, not_below(zeros(), total)))) {
+        reject(t, rows_in(t, negated(at_most(zeros(), total))) & ~ignored, SOFTMAX_BAD_SCORE);
+        reject(t, rows_in(t, equal(total, zeros())) & ~ignored, SOFTMAX_NOTHING_ON_OFFER);
+    }
+}
+
+/* The sum of the terms. With `keeps`, they are kept even where that overwrites the scores. */
+LIGHT_PASS vec sum_terms(const tile *restrict t, const terms *restrict e, bool keeps) {
+    TALLY(total, SUMS);
+    EACH_OPTION(at, t, (&total), {
+        vec term = term_at(at, e, input(at, 0));
+        look_ahead(at, 0);
+        add(at, &total, term);
+        if (keeps) {
+            keep(at, 0, term);
+        }
+    });
+    return total.value;
+}
+
+PASS vec count_offered(const tile *restrict t) {
+    TALLY(offered, COUNTS);
+    EACH_OPTION(at, t, (&offered), { count(at, &offered, on_offer(input(at, 0))); });
+    return to_real(bits_of(offered.value));
+}
+
+/* Probabilities are worked out times 2^LIFT, as subnormal products are slow. */
+enum { LIFT = MAX_POWER - 7 };
+
+INLINE vec unlifted(vec v) { return from_bits(bits_of(v) - ((word)LIFT << FRACTION_BITS)); }
+
+/* One that is under 2^LEAST_POWER, or NaN, becomes 0. */
+INLINE vec lowered(vec lifted) {
+    return only(at_most(splat(two_to(LIFT + LEAST_POWER)), lifted), unlifted(lifted));
+}
+
+INLINE vec lowered_with_sign(vec lifted) {
+    return only(at_most(splat(two_to(LIFT + LEAST_POWER)), magnitude(lifted)), unlifted(lifted));
+}
+
+/* Divides terms by their total: a short row directly, as that has the least latency, and a longer
+ * one by a reciprocal in two parts. Either way, a term that is the whole total gives exactly 1. */
+typedef struct divisor {
+    vec high, low;
+} divisor;
+
+INLINE divisor divisor_of(vec total) {
+    pair inverse = reciprocal(total, LIFT);
+    return HAS_STRANDS ? (divisor){inverse.high, inverse.low}
+                       : (divisor){total, total * two_to(LEAST_POWER)};
+}
+
+INLINE vec share_of(const cursor *at, vec term, divisor d) {
+    return HAS_STRANDS ? lowered(mul_add(term, of_row(at, d.high), term * of_row(at, d.low)))
+                       : only(at_most(d.low, term), term) / d.high;
+}
+
+#endif

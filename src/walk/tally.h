@@ -1,0 +1,169 @@
+/* Reduces each row to one value, and defines the order of summation, which depends on the row's
+ * length alone.
+ *
+ * A list is summed in chunks of four, as (a + c) + (b + d), and the chunks by Kahan's method. A
+ * short row is one list. In a longer one, option j belongs to the list, or strand, j % STRANDS, and
+ * the strands' sums are a list again. */
+#ifndef SOFTMAX_WALK_TALLY_H
+#define SOFTMAX_WALK_TALLY_H
+
+#include "transpose.h"
+
+/* A lane meets the strands of GROUPS vectors in turn. */
+enum { CHUNK = 4, GROUPS = STRANDS / LANES, MOST_SUMS = 3 };
+
+typedef enum reduction { SUMS, MAXIMA, COUNTS, FIRSTS } reduction;
+
+#define TALLY(name, reduction)                                                                     \
+    tally name;                                                                                    \
+    start(&(name), reduction)
+
+typedef struct tally {
+    reduction reduction;
+    vec partial[2 * GROUPS]; /* these take the next terms in rotation */
+    vec sum[GROUPS], lost[GROUPS];
+    vec *parts; /* where sums wait until all of them can be folded at once */
+    vec value;  /* the result, per row; of COUNTS and FIRSTS, as words */
+} tally;
+
+/* A maximum may miss a NaN. */
+INLINE vec identity(reduction r) {
+    return r == SUMS     ? splat((real)-0.0)
+           : r == MAXIMA ? splat(-INFINITY)
+           : r == FIRSTS ? from_bits(splat_word(INT32_MAX))
+                         : zeros();
+}
+
+INLINE vec combined(reduction r, vec a, vec b) {
+    return r == SUMS     ? a + b
+           : r == MAXIMA ? larger(a, b)
+           : r == FIRSTS ? from_bits(lower_index(bits_of(a), bits_of(b)))
+                         : from_bits(bits_of(a) + bits_of(b));
+}
+
+INLINE void clear(tally *s) {
+    UNROLLED
+    for (size_t g = 0; g < GROUPS; g++) {
+        s->partial[g] = s->partial[g + GROUPS] = identity(s->reduction);
+        s->sum[g] = s->lost[g] = zeros();
+    }
+}
+
+INLINE void start(tally *s, reduction r) {
+    s->reduction = r;
+    s->value = identity(r);
+    clear(s);
+}
+
+INLINE void rotate(vec *v, size_t count, vec last) {
+    UNROLLED
+    for (size_t i = 0; i + 1 < count; i++) {
+        v[i] = v[i + 1];
+    }
+    v[count - 1] = last;
+}
+
+INLINE void take(tally *s, size_t groups, vec v) {
+    size_t turns = s->reduction == SUMS ? 2 * groups : s->reduction == MAXIMA && LANES > 1 ? 2 : 1;
+    rotate(s->partial, turns, combined(s->reduction, s->partial[0], v));
+}
+
+INLINE vec open_chunk(const tally *s, size_t groups, size_t g) {
+    return (s->partial[g] + s->partial[g + groups]) + s->lost[g];
+}
+
+INLINE void close_chunk(tally *s, size_t groups) {
+    UNROLLED
+    for (size_t g = 0; g < GROUPS; g++) {
+        if (g < groups) {
+            vec chunk = open_chunk(s, groups, g), sum = s->sum[g] + chunk;
+            s->lost[g] = chunk - (sum - s->sum[g]);
+            s->sum[g] = sum;
+            s->partial[g] = s->partial[g + groups] = identity(SUMS);
+        }
+    }
+}
+
+INLINE vec sum_so_far(const tally *s, size_t groups, size_t g) {
+    return s->sum[g] + open_chunk(s, groups, g);
+}
+
+/* Of `count` reals, in every lane. Zeros follow them to the end of a chunk. */
+INLINE vec sum_of_list(const real *list, size_t count) {
+    tally s;
+    start(&s, SUMS);
+    for (size_t done = 0;; done += CHUNK) {
+        UNROLLED
+        for (size_t i = 0; i < CHUNK; i++) {
+            take(&s, 1, splat(list[done + i]));
+        }
+        if (count <= CHUNK) {
+            return s.partial[0] + s.partial[1] + 0;
+        }
+        if (done + CHUNK <= count) {
+            close_chunk(&s, 1);
+        }
+        if (done + CHUNK >= count) {
+            return sum_so_far(&s, 1, 0);
+        }
+    }
+}
+
+/* The parts hold each row's strands side by side. */
+OUTLINE vec fold_along(vec *parts, size_t rows) {
+    real *strands = (real *)parts;
+    if (rows == 1) {
+        return sum_of_list(strands, STRANDS);
+    }
+    tally s;
+    start(&s, SUMS);
+    for (size_t done = 0; done < STRANDS; done += CHUNK, close_chunk(&s, 1)) {
+        UNROLLED
+        for (size_t i = 0; i < CHUNK; i += PIECE) {
+            vec square[PIECE];
+            move_square(strands + done + i, STRANDS, square, true);
+            UNROLLED
+            for (size_t j = 0; j < PIECE; j++) {
+                take(&s, 1, square[j]);
+            }
+        }
+    }
+    return sum_so_far(&s, 1, 0);
+}
+
+/* The parts hold, for each run and group, `depth` strands of `width` rows. */
+OUTLINE vec fold_across(const vec *parts, size_t depth, size_t width) {
+    tally s;
+    start(&s, SUMS);
+    for (size_t done = 0; done < STRANDS; done += CHUNK, close_chunk(&s, 1)) {
+        UNROLLED
+        for (size_t i = 0; i < CHUNK; i++) {
+            size_t lane = (done + i) % LANES, run = lane >> __builtin_ctzll(depth);
+            const real *part = (const real *)&parts[run * GROUPS + (done + i) / LANES];
+            take(&s, 1, load_first(part + (lane & (depth - 1)) * width, width));
+        }
+    }
+    return sum_so_far(&s, 1, 0);
+}
+
+/* Combines the first `count` lanes into each of them, in no fixed order. */
+INLINE vec fold_lanes(reduction r, vec v, size_t count) {
+    UNROLLED
+    for (size_t distance = 1; distance < LANES; distance *= 2) {
+        if (distance == PIECE && count <= PIECE) {
+            break;
+        }
+        v = combined(r, v, swap_lanes(v, distance));
+    }
+    return v;
+}
+
+/* Likewise the `depth` lanes of each of `width` rows, into the first. */
+INLINE vec fold_depth(reduction r, vec v, size_t depth, size_t width) {
+    for (size_t half = depth / 2; half > 0; half /= 2) {
+        v = combined(r, v, permute(v, selector((lane_numbers() + (word)(half * width)) % LANES)));
+    }
+    return v;
+}
+
+#endif

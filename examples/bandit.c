@@ -78,4 +78,5 @@ int main(int argc, char **argv) {
     printf("Mean absolute error: alpha %.3f, beta %.3f, xi %.3f\n", error[ALPHA], error[BETA],
            error[XI]);
     history_free(h);
+    finish();
 }

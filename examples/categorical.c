@@ -25,4 +25,5 @@ int main(int argc, char **argv) {
     print_table(logits, probs, n, (size_t)draws, (uint64_t)seed);
     free(logits);
     free(probs);
+    finish();
 }

@@ -23,6 +23,13 @@ void check(softmax_status status) {
     }
 }
 
+void finish(void) {
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fail("could not write the output: %s", strerror(errno));
+    }
+    exit(EXIT_SUCCESS);
+}
+
 void *allocate(size_t count, size_t size) {
     void *array = calloc(count, size);
     if (!array) {
@@ -73,7 +80,7 @@ static void answer_help(const char *usage, const flag *flags, char **argv) {
             for (const flag *f = flags; f->name; f++) {
                 printf("  %-10s  %s (default %.15g)\n", f->name, f->help, *f->value);
             }
-            exit(EXIT_SUCCESS);
+            finish();
         }
     }
 }

@@ -21,6 +21,9 @@ __attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ..
 /* Fails with the library's message unless the status is SOFTMAX_OK. */
 void check(softmax_status status);
 
+/* Exits with success, unless something that was printed could not be written. */
+_Noreturn void finish(void);
+
 /* A zeroed array, which the caller frees. */
 void *allocate(size_t count, size_t size);
 

@@ -7,6 +7,7 @@ examples = {
   'minimal': executable('minimal', 'minimal.c', dependencies: softmax_dep),
   'policy': executable('policy', 'policy.c', dependencies: cli),
   'categorical': executable('categorical', 'categorical.c', dependencies: cli),
+  'ppo': executable('ppo', 'ppo.c', dependencies: cli),
 }
 
 openmp = dependency('openmp', required: false)

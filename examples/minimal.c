@@ -11,5 +11,8 @@ int main(void) {
         puts(softmax_status_message(status));
         return 1;
     }
-    printf("%.8f %.8f %.8f\n", probs[0], probs[1], probs[2]);
+    if (printf("%.8f %.8f %.8f\n", probs[0], probs[1], probs[2]) < 0 || fflush(stdout) != 0) {
+        perror("stdout");
+        return 1;
+    }
 }

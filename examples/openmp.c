@@ -59,4 +59,5 @@ int main(int argc, char **argv) {
     free(scores);
     free(serial);
     free(parallel);
+    finish();
 }

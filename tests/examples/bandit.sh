@@ -16,3 +16,4 @@ follows_seed --agents 2 --trials 200
 prints '--trials' --help
 refuses '--trials takes a whole number from 1' --trials 0
 refuses "unexpected argument '5'" 5
+notices_a_full_disk --agents 1 --trials 200

@@ -14,3 +14,4 @@ follows_seed --draws 1000 1 2 3
 prints '--min-prob' --help
 refuses "'0,1' is not a number" 0,1
 refuses min_prob --min-prob 0.6 --max-prob 0.5 1 2
+notices_a_full_disk 1 2

@@ -28,6 +28,19 @@ refuses() {
         fail "'${*:2}' should be refused with '$1', but exited with $status: $output"
 }
 
+# notices_a_full_disk ARGUMENT...: the program exits with 1 if it cannot write. Without such a
+# device, a closed output stands in.
+notices_a_full_disk() {
+    local status=0
+    "$program" "$@" >/dev/null || fail "'$*' was refused"
+    if [[ -c /dev/full ]]; then
+        "$program" "$@" >/dev/full 2>/dev/null || status=$?
+    else
+        "$program" "$@" >&- 2>/dev/null || status=$?
+    fi
+    ((status == 1)) || fail "'$*' exited with $status when it could not write"
+}
+
 # column N ARGUMENT...: that column of the table's numbered rows, on one line.
 column() {
     "$program" "${@:2}" | awk -v n="$1" '$1 ~ /^[0-9]+$/ { print $n }' | paste -sd ' ' -

@@ -2,4 +2,4 @@
 # readme.sh README SOURCE: the README's C code is that source, which the build compiles.
 set -euo pipefail
 
-awk '/^```/ { inside = $0 == "```c"; next } inside' "$1" | diff -u - "$2"
+"$(dirname "$0")/c_blocks.sh" "$1" | diff -u - "$2"

@@ -1,10 +1,15 @@
-/* A user's program, in the subset that C and C++ share. It prints caller.expected. */
+/* A user's program, in the subset that C and C++ share. It prints caller.expected or, given any
+ * argument, the name of the back end. */
 #include <softmax.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 
-int main(void) {
+int main(int argc, char **argv) {
+    (void)argv;
+    if (argc > 1) {
+        return puts(softmax_backend()) < 0;
+    }
     /* Parsed, because a caller built with -ffast-math may not spell them. */
     const double masked = strtod("-inf", NULL), not_a_number = strtod("nan", NULL);
     const softmax_policy plain = {5, 0}, noisy = {1.5, 0.1};

@@ -3,7 +3,7 @@
 
 # gives_expected COMMAND...
 gives_expected() {
-    "$@" | diff -u "$root/tests/linking/caller.expected" -
+    "$@" | diff -u --strip-trailing-cr "$root/tests/linking/caller.expected" -
 }
 
 # needed_libraries ELF_FILE
@@ -17,3 +17,13 @@ is_static() {
     needed=$(needed_libraries "$1")
     [[ -z $needed ]] || die "$1 is not static: it needs $needed"
 }
+
+# drops_unused_code ELF_FILE: it holds an operation that caller.c calls, and not one that it does not.
+drops_unused_code() {
+    local names
+    names=$(nm "$1")
+    [[ $names == *softmax_compute* && $names != *log_likelihood* ]] || die "$1 holds unused code"
+}
+
+# image_size ELF_FILE: the bytes of code, constants and initial data.
+image_size() { size "$1" | awk 'NR == 2 { print $1 + $2 }'; }

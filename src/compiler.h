@@ -45,8 +45,10 @@ _Static_assert(sizeof 1.0 == 8, "libsoftmax needs doubles: drop -fsingle-precisi
 #define UNROLLED _Pragma("GCC unroll 16")
 #endif
 
-/* Whether the portable back end uses the compiler's vectors. */
-#if defined(__SSE2__) || defined(__aarch64__) || defined(__wasm_simd128__) || defined(__VSX__)
+/* Whether the portable back end uses the compiler's vectors. For WebAssembly, Clang 14 turns them
+ * into code that gives wrong results, and 19 is the first release known not to. */
+#if defined(__SSE2__) || defined(__aarch64__) || defined(__VSX__) ||                               \
+    (defined(__wasm_simd128__) && __clang_major__ >= 19)
 #define SOFTMAX_VECTORS
 #endif
 

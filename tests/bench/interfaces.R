@@ -1,32 +1,26 @@
-# Times the R package beside base R and the bare C call, as Markdown table rows.
-# SOFTMAX_LIBRARY names the built libsoftmax.so, and SOFTMAX_ROOT the checkout.
-root <- Sys.getenv("SOFTMAX_ROOT")
-built <- Sys.getenv("SOFTMAX_LIBRARY")
-stopifnot(dir.exists(root), file.exists(built))
+# Times the R package beside base R, matrixStats and the bare C call, and prints Markdown tables.
+# Run it as: Rscript tests/bench/interfaces.R
+script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
+root <- normalizePath(file.path(dirname(script), "..", ".."))
 
-# Running the example installs the package beside the library.
-stopifnot(system2(file.path(root, "examples/ffi/run"), "r", stdout = FALSE) == 0)
-library(softmax, lib.loc = file.path(dirname(built), "r"))
+setup <- 'source "$1/examples/r/setup.sh" && need r-cran-matrixstats && use_r_package'
+stopifnot(system2("bash", shQuote(c("-c", setup, "setup", root))) == 0)
+library(softmax, lib.loc = file.path(root, "build-r", "library"))
 
-# The C call plus allocating its result, and nothing else.
+# The package's own copy of the library, called with nothing but the allocation of its result.
 setwd(tempdir())
-writeLines(con = "bare.c", "
-#include <Rinternals.h>
-#include <softmax.h>
-SEXP bare(SEXP x) {
-    SEXP out = allocVector(REALSXP, XLENGTH(x));
-    softmax_batch batch = {nrows(x), ncols(x), {1, nrows(x)}, {1, nrows(x)}};
-    softmax_compute_batch(&(softmax_policy){1, 0}, REAL(x), &batch, REAL(out));
-    return out;
-}")
-Sys.setenv(PKG_CPPFLAGS = shQuote(paste0("-I", root, "/include")), PKG_LIBS = shQuote(built))
+invisible(file.copy(file.path(root, "tests", "bench", "bare.c"), "."))
+Sys.setenv(
+  PKG_CPPFLAGS = shQuote(paste0("-I", root, "/include")),
+  PKG_LIBS = shQuote(getLoadedDLLs()$softmax[["path"]])
+)
 stopifnot(system2("R", "CMD SHLIB bare.c", stdout = FALSE) == 0)
-bare <- getNativeSymbolInfo("bare", dyn.load("bare.so"))
+bare <- getNativeSymbolInfo(c("compute", "logsumexp"), dyn.load("bare.so"))
 
-# The best time of each call, over interleaved rounds.
+# The best microseconds of each call, over interleaved rounds.
 microseconds <- function(calls, number, rounds) {
   time <- function(call) {
-    gc()
+    gc(full = FALSE)
     start <- Sys.time()
     for (i in seq_len(number)) call()
     as.double(Sys.time() - start, units = "secs")
@@ -34,40 +28,102 @@ microseconds <- function(calls, number, rounds) {
   apply(matrix(replicate(rounds, sapply(calls, time)), length(calls)), 1, min) / number * 1e6
 }
 
+print_row <- function(...) cat("|", paste(c(...), collapse = " | "), "|\n")
+
+print_head <- function(...) {
+  print_row(...)
+  print_row("---", rep("--:", ...length() - 1))
+}
+
+figure <- function(value) vapply(signif(value, 3), format, "", big.mark = ",", scientific = FALSE)
+
+row_log_sum_exps <- matrixStats::rowLogSumExps
+log_sum_exp <- matrixStats::logSumExp
+row_maxs <- matrixStats::rowMaxs
+base_maxs <- function(x) x[cbind(seq_len(nrow(x)), max.col(x, "first"))]
+
 base_row <- function(x) {
   e <- exp(x - max(x))
   e / sum(e)
 }
 
-base_rows <- function(x) {
-  e <- exp(x - x[cbind(seq_len(nrow(x)), max.col(x, "first"))])
+softmax_by <- function(maxs, x) {
+  e <- exp(x - maxs(x))
   e / rowSums(e)
 }
 
-x <- c(0.1, 0, 0.2)
-trials <- matrix(1, 8, 3)
-pairs <- list(
-  "`softmax_compute`, 3 options" = c(function() softmax_compute(x), function() base_row(x)),
-  "`softmax_compute`, 8 × 3" = c(function() softmax_compute(trials), function() base_rows(trials)),
-  "`softmax_choice`" = c(
-    function() softmax_choice(x), function() sample.int(3, 1, prob = base_row(x))
-  )
-)
-cat("| One small call | Package, µs | Base R, µs | Speed-up |\n|---|---|---|---|\n")
-for (name in names(pairs)) {
-  us <- microseconds(pairs[[name]], 5000, 9)
-  cat(sprintf("| %s | %.2f | %.2f | %.1f× |\n", name, us[1], us[2], us[2] / us[1]))
+base_log_sum_exps <- function(x) {
+  top <- base_maxs(x)
+  top + log(rowSums(exp(x - top)))
 }
 
-cat("\n| `softmax_compute` | Package, µs | C and allocation, µs | Ratio | Base R, µs |\n")
-cat("|---|---|---|---|---|\n")
+# Each case is ours, base R's and matrixStats', which must agree unless they draw.
+on_matrix <- function(x, chosen = sample(ncol(x), nrow(x), replace = TRUE)) {
+  cases <- list(
+    compute = c(
+      function() softmax_compute(x), function() softmax_by(base_maxs, x),
+      function() softmax_by(row_maxs, x)
+    ),
+    logsumexp = c(
+      function() softmax_logsumexp(x), function() base_log_sum_exps(x),
+      function() row_log_sum_exps(x)
+    ),
+    log_likelihood = c(
+      function() softmax_log_likelihood(x, chosen),
+      function() x[cbind(seq_along(chosen), chosen)] - base_log_sum_exps(x),
+      function() x[cbind(seq_along(chosen), chosen)] - row_log_sum_exps(x)
+    )
+  )
+  setNames(cases, sprintf("`%s`, %s × %s", names(cases), figure(nrow(x)), figure(ncol(x))))
+}
+
+print_cases <- function(cases, number, rounds) {
+  for (name in names(cases)) {
+    results <- lapply(cases[[name]], function(call) call())
+    if (!is.integer(results[[1]])) for (other in results) stopifnot(all.equal(other, results[[1]]))
+    us <- microseconds(cases[[name]], number, rounds)
+    print_row(name, figure(us), sprintf("%.1f×", min(us[-1]) / us[1]))
+  }
+}
+
 set.seed(1)
-for (cols in c(4, 1000)) {
-  x <- matrix(rnorm(1e6, sd = 3), ncol = cols)
-  stopifnot(all.equal(softmax_compute(x), base_rows(x)), softmax_compute(x) == .Call(bare, x))
-  us <- microseconds(c(function() softmax_compute(x), function() .Call(bare, x)), 3, 21)
-  base <- microseconds(c(function() base_rows(x)), 1, 5)
-  cat(sprintf(
-    "| %d × %d | %.0f | %.0f | %.2f× | %.0f |\n", nrow(x), cols, us[1], us[2], us[1] / us[2], base
-  ))
+scores <- function(rows, cols) matrix(rnorm(rows * cols, sd = 3), rows)
+x <- c(0.1, 0, 0.2)
+print_head(paste("µs,", softmax_backend()), "Package", "Base R", "matrixStats", "Speed-up")
+print_cases(list(
+  "`compute`, 3 options" = c(
+    function() softmax_compute(x), function() base_row(x), function() exp(x - log_sum_exp(x))
+  ),
+  "`choice`, 3 options" = c(
+    function() softmax_choice(x), function() sample.int(3, 1, prob = base_row(x)),
+    function() sample.int(3, 1, prob = exp(x - log_sum_exp(x)))
+  )
+), 2000, 15)
+print_cases(on_matrix(scores(8, 3)), 500, 15)
+print_cases(c(on_matrix(scores(250000, 4)), on_matrix(scores(1000, 1000))), 1, 7)
+
+# The C call gets the same numbers as doubles, in R's column-major order and in packed rows.
+cat("\n")
+print_head(
+  "A million elements", "`compute`, µs", "Over C", "Over packed C", "`logsumexp`, µs", "Over C",
+  "Over packed C"
+)
+print_shape <- function(kind, x) {
+  plain <- if (is.null(dim(x))) rbind(x + 0, deparse.level = 0) else unname(as.matrix(x)) + 0
+  cells <- Map(function(ours, theirs) {
+    stopifnot(as.vector(ours(x)) == .Call(theirs, plain, FALSE))
+    us <- microseconds(c(
+      function() ours(x), function() .Call(theirs, plain, FALSE),
+      function() .Call(theirs, plain, TRUE)
+    ), 1, 25)
+    c(figure(us[1]), sprintf("%.2f×", us[1] / us[-1]))
+  }, c(softmax_compute, softmax_logsumexp), bare)
+  print_row(sprintf("%s, %s × %s", kind, figure(nrow(plain)), figure(ncol(plain))), unlist(cells))
+}
+print_shape("vector", scores(1, 1e6)[1, ])
+for (rows in c(2, 10, 1000, 50000, 500000)) print_shape("matrix", scores(rows, 1e6 / rows))
+for (rows in c(1000, 250000)) {
+  x <- scores(rows, 1e6 / rows)
+  print_shape("data frame", as.data.frame(x))
+  print_shape("integer matrix", `storage.mode<-`(x, "integer"))
 }

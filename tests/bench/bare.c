@@ -1,0 +1,26 @@
+/* For interfaces.R: a C call on a matrix, with nothing but the allocation of its result. */
+#define R_NO_REMAP
+#include <Rinternals.h>
+#include <softmax.h>
+
+static softmax_batch batch_of(SEXP x, SEXP packed) {
+    softmax_batch batch = {.rows = Rf_nrows(x), .cols = Rf_ncols(x)};
+    if (!Rf_asLogical(packed)) {
+        batch.in = batch.out = (softmax_strides){1, Rf_nrows(x)};
+    }
+    return batch;
+}
+
+SEXP compute(SEXP x, SEXP packed) {
+    softmax_batch batch = batch_of(x, packed);
+    SEXP probs = Rf_allocVector(REALSXP, XLENGTH(x));
+    softmax_compute_batch(&(softmax_policy){1, 0}, REAL_RO(x), &batch, REAL(probs));
+    return probs;
+}
+
+SEXP logsumexp(SEXP x, SEXP packed) {
+    softmax_batch batch = batch_of(x, packed);
+    SEXP values = Rf_allocVector(REALSXP, Rf_nrows(x));
+    softmax_logsumexp_batch(1, REAL_RO(x), &batch, REAL(values));
+    return values;
+}

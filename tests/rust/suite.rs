@@ -1,0 +1,7 @@
+//! The crate against the definitions, and against misuse.
+
+mod definitions;
+mod errors;
+mod generators;
+mod layouts;
+mod operations;

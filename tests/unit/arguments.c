@@ -223,8 +223,13 @@ static void too_many_rows_are_refused(operation op) {
     given.batch.rows = SIZE_MAX / 2;
     given.batch.in = (softmax_strides){0, 1};
     batch_refuses(SOFTMAX_BAD_STRIDES);
-    if (gives(op, EACH) || gives(op, IDS)) { /* nor here, where one value a row would be */
-        given.batch.rows = PTRDIFF_MAX / 12;
+    /* Here one value a row is in reach, but not one for each option, nor a policy for each row. */
+    given.batch.rows = PTRDIFF_MAX / 12;
+    if (gives(op, EACH) || gives(op, IDS)) {
+        batch_refuses(SOFTMAX_BAD_STRIDES);
+    }
+    given.batch.policy_stride = 1;
+    if (takes(op, POLICY)) {
         batch_refuses(SOFTMAX_BAD_STRIDES);
     }
 }

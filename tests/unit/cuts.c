@@ -27,7 +27,13 @@ static void tie_at_top_k_keeps_exactly_k(void) {
                      .ids = LIST(1, 2));
 }
 
+static void top_k_reaches_into_a_long_run_of_zeros(void) {
+    EXPECT_SURVIVORS(.beta = 1, .cut.top_k = 3, .x = LIST(-1, 1, 0), .n = 5000,
+                     .ids = LIST(1, 2, 3));
+}
+
 static void share_that_equals_top_p_is_enough(void) {
+    EXPECT_SURVIVORS(.beta = 0, .cut.top_p = 0.5, .x = LIST(1, 3, 2, 0), .ids = LIST(1, 2));
     EXPECT_SURVIVORS(.beta = 1, .cut.top_p = 0.5, .x = LIST(7), .n = 4, .ids = LIST(0, 1),
                      .listed = LIST(-1.3862943611198906));
 }
@@ -102,6 +108,7 @@ static void nan_far_from_the_leaders_is_found(operation op) {
 
 const test cut_tests[] = {
     ONCE(tie_at_top_k_keeps_exactly_k),
+    ONCE(top_k_reaches_into_a_long_run_of_zeros),
     ONCE(share_that_equals_top_p_is_enough),
     ONCE(option_that_crosses_top_p_is_kept),
     ONCE(top_p_is_measured_after_top_k_and_before_min_p),

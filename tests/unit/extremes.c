@@ -135,6 +135,21 @@ static void tiny_parameters_keep_their_digits(operation op) {
     }
 }
 
+/* Dividing by a small max_prob brings back into range the probabilities that underflow. */
+static void small_max_prob_magnifies_the_faintest_options(operation op) {
+    problem p = new_problem(op, in_f32, 2, 40);
+    p.action[1] = 1;
+    for (int power = 0; power >= -200; power--) {
+        p.max_prob = ldexp(1.3, power - 1);
+        double faintest = log(p.max_prob) + (double)logl(underflow_limit(in_f32));
+        for (size_t k = 0; k < p.rows * p.cols; k++) {
+            p.x[k] = k % p.cols ? faintest + 2 - 0.7 * (double)(k % p.cols) : 0;
+        }
+        check(&p, (form){0});
+    }
+    free_problem(&p);
+}
+
 /* Each is too small to show, but so many of them make up the leader's log-probability. */
 static void many_subnormal_floors_add_up(operation op) {
     const double smallest = in_f32 ? FLT_MIN : DBL_MIN, sizes[] = {0.0085, 0.0031, 0.9};
@@ -158,6 +173,7 @@ const test extreme_tests[] = {
     ONCE(d_beta_survives_gaps_that_overflow),
     FOR_EACH(sums_of_huge_terms_give_no_nan),
     FOR_EACH_TAKING(POLICY | BOUNDS, tiny_parameters_keep_their_digits),
+    FOR_EACH_TAKING(BOUNDS, small_max_prob_magnifies_the_faintest_options),
     FOR_EACH_TAKING(POLICY | BOUNDS, many_subnormal_floors_add_up),
     {0},
 };

@@ -4,6 +4,7 @@
 #include "problem.h"
 #include "suite.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,12 +30,14 @@ static void run_instance(void **state) {
     }
 }
 
-static void enlist(const test *t, operation op) {
+static void enlist(const test *t, operation op, const char *pattern) {
     assert_true(count < MOST_INSTANCES);
     instance *i = &instances[count];
     *i = (instance){t, op, ""};
     (void)snprintf(i->name, sizeof i->name, t->once ? "%s" : "%s: %s", t->name, operation_name(op));
-    units[count++] = (struct CMUnitTest){i->name, run_instance, .initial_state = i};
+    if (fnmatch(pattern, i->name, 0) == 0) {
+        units[count++] = (struct CMUnitTest){i->name, run_instance, .initial_state = i};
+    }
 }
 
 int main(int argc, char **argv) {
@@ -66,17 +69,19 @@ int main(int argc, char **argv) {
         return EXIT_SKIPPED;
     }
     in_f32 = !strcmp(argv[2], "f32");
-    if (argc > 3) {
-        cmocka_set_test_filter(argv[3]);
-    }
+    const char *pattern = argc > 3 ? argv[3] : "*";
     for (size_t l = 0; lists[l]; l++) {
         for (const test *t = lists[l]; t->name; t++) {
             for (operation op = 0; op < (t->once ? 1 : OPERATIONS); op++) {
                 if (!t->taking || takes(op, t->taking)) {
-                    enlist(t, op);
+                    enlist(t, op, pattern);
                 }
             }
         }
+    }
+    if (count == 0) {
+        (void)fprintf(stderr, "no test's name matches %s\n", pattern);
+        return EXIT_FAILURE;
     }
     return _cmocka_run_group_tests(argv[1], units, count, NULL, NULL) ? EXIT_FAILURE : EXIT_SUCCESS;
 }

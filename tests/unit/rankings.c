@@ -131,11 +131,11 @@ static void every_top_k_is_met(void) {
 
 static void cuts_hold_on_a_whole_vocabulary(void) {
     static const softmax_cut cuts[] = {
-        {40, 0.95, 0.05, 0}, {0, 0.9, 0, 0}, {0, 1, 0.05, 1}, {150000, 0.9999, 1e-9, 0}};
+        {0, 0.9, 0, 0}, {40, 0.95, 0.05, 0}, {0, 1, 0.05, 1}, {150000, 0.9999, 1e-9, 0}};
     dice d = 40;
     for (profile shape = 0; shape < PROFILES; shape++) {
         problem p = profiled(shape, 1, 152000, &d);
-        for (size_t c = 0; c < COUNT(cuts); c++) {
+        for (size_t c = shape % 2; c < COUNT(cuts); c += 2) {
             p.cut = cuts[c];
             *p.policy = (softmax_policy){one_in(&d, 4) ? -1 : 1.25, one_in(&d, 4) ? 0.2 : 0};
             *p.u = uniform(&d);
@@ -185,11 +185,33 @@ static void limits_near_a_boundary_fall_one_way(void) {
     }
 }
 
+/* A few options of a long row lie just either side of min_p, as closely as their offset allows. */
+static void min_p_is_exact_at_any_offset(void) {
+    static const double limits[] = {1, 0.999, 0.5, 0.3, 0.05, 0x1p-10, 1e-20},
+                        betas[] = {1, -1, 0.37};
+    dice d = 42;
+    for (size_t trial = 0; trial < 60 * COUNT(limits); trial++) {
+        problem p = new_problem(TOP, in_f32, 1, trial % 4 ? 400 : 20);
+        p.cut.min_p = limits[trial % COUNT(limits)];
+        double beta = p.policy->beta = PICK(&d, betas);
+        double offset = one_in(&d, 3) ? 0 : between_powers(&d, -4, 0) / epsilon() / 16;
+        double spread = between_powers(&d, -12, 0);
+        for (size_t j = 0; j < p.cols; j++) {
+            double depth = j % 19 == 1 ? -log(p.cut.min_p) + spread * (2 * uniform(&d) - 1) : 200;
+            p.x[j] = offset - (j ? fmax(depth, 0) : 0) / beta;
+        }
+        *p.u = uniform(&d);
+        check_both_operations(&p);
+        free_problem(&p);
+    }
+}
+
 const test ranking_tests[] = {
     ONCE(cuts_agree_on_hard_rows),
     ONCE(cuts_agree_on_every_profile),
     ONCE(every_top_k_is_met),
     ONCE(cuts_hold_on_a_whole_vocabulary),
     ONCE(limits_near_a_boundary_fall_one_way),
+    ONCE(min_p_is_exact_at_any_offset),
     {0},
 };

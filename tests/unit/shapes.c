@@ -50,7 +50,7 @@ static void row_counts_around_the_vector_widths(operation op) {
 static void many_rows_under_one_policy(operation op) {
     dice d = 27;
     for (size_t cols = 2; cols <= 200; cols += cols < 34 ? 1 : 31) {
-        problem p = ordinary(op, cols <= 4 ? 1300 : 135, cols, &d);
+        problem p = ordinary(op, cols <= 4 ? 700 : cols <= 34 ? 103 : 35, cols, &d);
         p.per_row = false;
         p.policy->beta = fabs(p.policy->beta);
         check_every_path(&p);

@@ -23,8 +23,10 @@ compile_objects() (
 
 # link_digest DIR COMPILER FLAG...: its inputs must round alike everywhere, whatever the flags.
 link_digest() {
-    "${@:2}" -O2 -fno-fast-math -fno-unsafe-math-optimizations -ffp-contract=off "${includes[@]}" \
-        "${digest_sources[@]}" "$1"/*.o -lm -o "$1/digest.exe"
+    local objects
+    mapfile -t objects < <(find "$1" -name '*.o' -o -name '*.obj')
+    "${@:2}" -O2 -fno-fast-math -ffp-contract=off "${includes[@]}" \
+        "${digest_sources[@]}" "${objects[@]}" -lm -o "$1/digest.exe"
 }
 
 # build_digest DIR COMPILER FLAG...

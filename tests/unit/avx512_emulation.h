@@ -31,27 +31,7 @@ static inline __m256 half_of(simde__m512 v, int half) {
     return _mm256_loadu_ps((const float *)&v + 8 * half);
 }
 
-/* SIMDe's calls libm, which sets errno. The back end masks off the powers that underflow. */
-#define SCALEF(name, vector, real, bits, fraction_bits, max_power)                                 \
-    static inline vector name(unsigned mask, vector v, vector powers) {                            \
-        for (size_t i = 0; i < 64 / sizeof(real); i++) {                                           \
-            double power =                                                                         \
-                powers[i] < (max_power) + 1 ? __builtin_floor(powers[i]) : (max_power) + 1;        \
-            real factor;                                                                           \
-            bits field = mask >> i & 1 ? (bits)(power + (max_power)) << (fraction_bits) : 0;       \
-            memcpy(&factor, &field, sizeof factor);                                                \
-            v[i] *= factor;                                                                        \
-        }                                                                                          \
-        return v;                                                                                  \
-    }
-SCALEF(scale_floats, simde__m512, float, uint32_t, 23, 127)
-SCALEF(scale_doubles, simde__m512d, double, uint64_t, 52, 1023)
-
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-#undef _mm512_maskz_scalef_ps
-#undef _mm512_maskz_scalef_pd
-#define _mm512_maskz_scalef_ps scale_floats
-#define _mm512_maskz_scalef_pd scale_doubles
 #undef _mm512_extractf32x8_ps
 #define _mm512_extractf32x8_ps half_of
 #define _mm512_cvtps_pd(v) __builtin_convertvector(v, simde__m512d)

@@ -23,6 +23,23 @@ static void probability_that_underflows_in_y_is_finitely_far(void) {
            .each = LIST(0), .each_y = LIST(1, -1));
 }
 
+/* beta times a gap of y is far out of range, and the option's share of x may bring it back. */
+static void steep_beta_and_distant_scores_keep_their_size(void) {
+    const int range = in_f32 ? FLT_MAX_EXP : DBL_MAX_EXP;
+    dice d = 43;
+    for (int trial = 0; trial < 300; trial++) {
+        problem p = new_problem(KL, in_f32, 1, trial % 4 ? 3 : 40);
+        double beta = p.policy->beta =
+            (trial % 2 ? 1 : -1) * between_powers(&d, 60, trial % 3 ? 140 : 1023);
+        for (size_t j = 1; j < p.cols; j++) {
+            p.x[j] = trial % 5 ? -0.6 * range * uniform(&d) / beta : 0;
+            p.y[j] = copysign(between_powers(&d, range - 80, range - 1), -beta);
+        }
+        check_every_path(&p);
+        free_problem(&p);
+    }
+}
+
 static softmax_status with_one_array_for_both(const call *c) {
     call changed = *c;
     changed.y = c->x;
@@ -75,6 +92,7 @@ const test divergence_tests[] = {
     ONCE(option_masked_in_x_adds_nothing),
     ONCE(option_masked_in_y_alone_is_infinitely_far),
     ONCE(probability_that_underflows_in_y_is_finitely_far),
+    ONCE(steep_beta_and_distant_scores_keep_their_size),
     ONCE(equal_rows_are_exactly_zero_apart),
     ONCE(divergence_is_never_negative),
     {0},

@@ -8,6 +8,7 @@ import functools
 import math
 import struct
 import sys
+import time
 import timeit
 
 import numpy as np
@@ -19,8 +20,9 @@ RANDOM = np.random.default_rng(1)
 
 
 def microseconds(calls, number, rounds):
-    """The best time of each call, over interleaved rounds."""
-    times = [[timeit.timeit(call, number=number) for call in calls] for _ in range(rounds)]
+    """The least CPU time of each call, over interleaved rounds. All run on this thread."""
+    timers = [timeit.Timer(call, timer=time.thread_time) for call in calls]
+    times = [[timer.timeit(number) for timer in timers] for _ in range(rounds)]
     return np.min(times, axis=0) / number * 1e6
 
 
@@ -146,8 +148,8 @@ def large():
         row(
             layout,
             *(" / ".join(f"{ratio:.2f}" for ratio, _ in cell) for cell in cells),
-            " / ".join(f"{time:.0f}" for _, time in cells[0]),
-            " / ".join(f"{time:.0f}" for time in scipy),
+            " / ".join(f"{own:.0f}" for _, own in cells[0]),
+            " / ".join(f"{theirs:.0f}" for theirs in scipy),
         )
 
 

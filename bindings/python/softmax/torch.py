@@ -112,13 +112,13 @@ class _LogProbs(torch.autograd.Function):
     def backward(ctx: Any, upstream: Tensor) -> Any:
         """beta (w - s sum w), where w is the upstream gradient times (1 - xi) s / p."""
         x, beta, xi = _restore(ctx)
-        x, w = x.expand(upstream.shape), upstream
+        w = upstream
         if isinstance(xi, Tensor) or xi:
             log_s, log_p = (_call(_core.log_probs, "nan", beta, e, x, NEW) for e in (0.0, xi))
-            w = log_s.sub_(log_p).nan_to_num_(0.0).exp_().mul_(1 - _per_option(xi, w)).mul_(w)
-        if x.numel() and not x.min() > -np.inf:
+            w = (log_s - log_p).nan_to_num_(0.0).exp_().mul_(1 - _per_option(xi, w)).mul_(w)
+        if x.numel() and not x.detach().numpy().min() > -np.inf:  # NumPy's is the faster
             w = w.masked_fill(x == -np.inf, 0)
-        probs = _call(_core.compute, "nan", beta, 0.0, x, NEW)
+        probs = _call(_core.compute, "nan", beta, 0.0, x.expand(w.shape), NEW)
         d_x = torch.addcmul(w, probs, w.sum(-1, keepdim=True), value=-1, out=probs)
         if isinstance(beta, Tensor) or beta != 1:
             d_x.mul_(_per_option(beta, d_x))

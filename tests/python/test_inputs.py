@@ -1,5 +1,6 @@
 """NumPy's habits: broadcasting, axis=None, masks, missing values and other libraries' types."""
 
+from collections import deque
 from decimal import Decimal
 from fractions import Fraction
 
@@ -67,7 +68,7 @@ MASKED = np.ma.array(X, mask=np.eye(4, 3))
     [
         MASKED,
         list(MASKED),
-        [tuple(MASKED)],
+        [deque(MASKED)],
         [list(row) for row in MASKED],
         np.ma.array(np.where(MASKED.mask, np.nan, X), mask=MASKED.mask),
         MASKED.astype(object),

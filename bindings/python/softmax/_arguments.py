@@ -2,6 +2,8 @@
 
 import numbers
 import sys
+from collections import deque
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,16 +12,18 @@ from numpy.typing import NDArray
 AxisError: type[ValueError] = getattr(np, "exceptions", np).AxisError  # moved in NumPy 1.25
 shares_memory = np.shares_memory
 
+_Nested = list, tuple, deque  # whose items may have masks, which np.asarray would drop
+
 
 def reals(values: Any, name: str, masked: float) -> NDArray[Any]:
     """values as float32 or float64, with `masked` for what is masked and NaN for None and NA."""
     if values is None:
         raise TypeError(f"{name} must be real numbers, not None")
-    if isinstance(values, np.ma.MaskedArray):
-        mask, data = np.ma.getmaskarray(values), values.data
+    if _is_masked(type(values)):
+        mask, data = values.mask, np.asarray(values)
         shown = reals(np.where(mask, 0, data) if data.dtype == object else data, name, masked)
         return np.where(mask, shown.dtype.type(masked), shown)
-    if isinstance(values, list | tuple) and _holds_masks(values):
+    if isinstance(values, _Nested) and _holds_masks(values):
         return np.array([np.nan if v is None else reals(v, name, masked) for v in values])
 
     array = np.asarray(_without_foreign_types(values))
@@ -32,12 +36,16 @@ def reals(values: Any, name: str, masked: float) -> NDArray[Any]:
     return array.astype(np.float32 if array.dtype.type is np.float32 else np.float64, copy=False)
 
 
-def _holds_masks(items: list[Any] | tuple[Any, ...]) -> bool:
+def _is_masked(kind: type) -> bool:
+    return issubclass(kind, np.ndarray) and hasattr(kind, "mask")
+
+
+def _holds_masks(items: Sequence[Any]) -> bool:
     kinds = set(map(type, items))
-    if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds):
+    if any(map(_is_masked, kinds)):
         return True
-    return any(issubclass(kind, list | tuple) for kind in kinds) and _holds_masks(
-        [inner for item in items if isinstance(item, list | tuple) for inner in item]
+    return any(issubclass(kind, _Nested) for kind in kinds) and _holds_masks(
+        [inner for item in items if isinstance(item, _Nested) for inner in item]
     )
 
 

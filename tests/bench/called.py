@@ -77,6 +77,8 @@ class Called:
 
     def seconds(self, turn):
         seconds = best_seconds(self.call, turn)
+        if seconds < 1e-3:  # now and then, one call of JAX takes four times as long as the next
+            seconds = min(seconds, best_seconds(self.call, 1.5 * seconds))
         return max(seconds - self.fixed, seconds / 4) + self.drawing
 
     def results(self):

@@ -131,8 +131,10 @@ class Summary:
         yield table(["Operation", *self.titles], rows)
 
     def cuts(self):
+        cuts, rows = select(self.timings, section="cuts", rows=1, cols=152000), []
+        if not cuts:
+            return
         yield "### Cuts of 152,000 floats"
-        cuts, rows = select(self.timings, section="cuts"), []
 
         def row(label, target, cells, describe):
             found = {

@@ -48,6 +48,9 @@ prints() {
     "${@:2}" | diff -u --strip-trailing-cr <(echo "$1") - || die "Other bits from: ${*:2}"
 }
 
+# floats_of COMMAND...: the digest that it prints, without the doubles.
+floats_of() { "$@" | sed 's/ f64 [0-9a-f]*//'; }
+
 # same_bits BACKEND COMMAND...: the digest that it runs matches the default build's. All vector
 # back ends must match AVX2.
 same_bits() {

@@ -39,7 +39,7 @@ static void plain_choice(const float *x, size_t n, float *results) {
     float terms[MOST_OPTIONS];
     float left = plain_terms(x, n, terms) * (float)softmax_prng_uniform(&prng);
     size_t action = 0;
-    while (action < n - 1 && (left -= terms[action]) >= 0) {
+    while (action + 1 < n && (left -= terms[action]) >= 0) {
         action++;
     }
     *results = (float)action;

@@ -1,7 +1,9 @@
 //! Compiles the repository's C sources into the crate.
 
+use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::sync::Mutex;
+use std::{env, fs, io, thread};
 
 fn find_sources(folder: &Path, sources: &mut Vec<PathBuf>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
@@ -15,18 +17,44 @@ fn find_sources(folder: &Path, sources: &mut Vec<PathBuf>) -> io::Result<()> {
     Ok(())
 }
 
-fn main() -> io::Result<()> {
+fn compile(compiler: &cc::Tool, source: &Path, object: &Path) {
+    let mut command = compiler.to_command();
+    let status = command.arg("-c").arg(source).arg("-o").arg(object).status();
+    assert!(
+        status.as_ref().is_ok_and(|status| status.success()),
+        "libsoftmax needs GCC or Clang, and {command:?} gave {status:?}"
+    );
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=src");
+    println!("cargo::rerun-if-changed=include");
     let mut sources = Vec::new();
     find_sources(Path::new("src"), &mut sources)?;
     sources.sort();
-    cc::Build::new()
-        .files(sources)
-        .include("include")
-        // The speed and the stack bound need optimisation in every profile; -O3 only adds size.
-        .opt_level(2)
-        .debug(false)
-        .compile("softmax");
-    println!("cargo::rerun-if-changed=src");
-    println!("cargo::rerun-if-changed=include");
+
+    // The speed and the stack bound need optimisation in every profile; -O3 only adds size.
+    let mut build = cc::Build::new();
+    build.include("include").opt_level(2).debug(false);
+    let compiler = build.get_compiler();
+
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let object_of = |source: &Path| out.join(source.file_name().unwrap()).with_extension("o");
+    // cc's own parallel build would bring two more crates.
+    let (jobs, queue) = (env::var("NUM_JOBS")?.parse()?, Mutex::new(sources.iter()));
+    let next = || queue.lock().unwrap().next();
+    thread::scope(|scope| {
+        for _ in 0..sources.len().min(jobs) {
+            scope.spawn(|| {
+                while let Some(source) = next() {
+                    compile(&compiler, source, &object_of(source));
+                }
+            });
+        }
+    });
+    for source in &sources {
+        build.object(object_of(source));
+    }
+    build.compile("softmax");
     Ok(())
 }

@@ -2,6 +2,10 @@
 #define R_NO_REMAP
 #include <Rinternals.h>
 #include <softmax.h>
+#include <time.h>
+
+/* Finer than proc.time(), and unlike Sys.time() it leaves other programs out. */
+SEXP cpu_seconds(void) { return Rf_ScalarReal((double)clock() / CLOCKS_PER_SEC); }
 
 static softmax_batch batch_of(SEXP x, SEXP packed) {
     softmax_batch batch = {.rows = Rf_nrows(x), .cols = Rf_ncols(x)};

@@ -15,15 +15,15 @@ Sys.setenv(
   PKG_LIBS = shQuote(getLoadedDLLs()$softmax[["path"]])
 )
 stopifnot(system2("R", "CMD SHLIB bare.c", stdout = FALSE) == 0)
-bare <- getNativeSymbolInfo(c("compute", "logsumexp"), dyn.load("bare.so"))
+bare <- getNativeSymbolInfo(c("compute", "logsumexp", "cpu_seconds"), dyn.load("bare.so"))
 
-# The best microseconds of each call, over interleaved rounds.
+# The best microseconds of processor time for each call, over interleaved rounds.
 microseconds <- function(calls, number, rounds) {
   time <- function(call) {
     gc(full = FALSE)
-    start <- Sys.time()
+    start <- .Call(bare$cpu_seconds)
     for (i in seq_len(number)) call()
-    as.double(Sys.time() - start, units = "secs")
+    .Call(bare$cpu_seconds) - start
   }
   apply(matrix(replicate(rounds, sapply(calls, time)), length(calls)), 1, min) / number * 1e6
 }
@@ -117,7 +117,7 @@ print_shape <- function(kind, x) {
       function() .Call(theirs, plain, TRUE)
     ), 1, 25)
     c(figure(us[1]), sprintf("%.2f×", us[1] / us[-1]))
-  }, c(softmax_compute, softmax_logsumexp), bare)
+  }, c(softmax_compute, softmax_logsumexp), bare[1:2])
   print_row(sprintf("%s, %s × %s", kind, figure(nrow(plain)), figure(ncol(plain))), unlist(cells))
 }
 print_shape("vector", scores(1, 1e6)[1, ])

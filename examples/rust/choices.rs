@@ -10,11 +10,11 @@ fn main() -> Result<(), softmax::Error> {
     let mut probs = [0.0; 3];
     softmax::compute(&policy, &scores, &mut probs)?;
 
-    // A row stride of 0 repeats the scores. Any FnMut() -> f64 serves as the generator.
+    // A row stride of 0 repeats the scores. Any FnMut() -> f64 would serve as the generator too.
     let repeated = Batch::new(DRAWS, scores.len()).input_strides(0, 1);
     let mut prng = Prng::new(1);
     let mut actions = vec![0; DRAWS];
-    batch::choice(&policy, &scores, &repeated, || prng.uniform(), &mut actions)?;
+    batch::choice(&policy, &scores, &repeated, &mut prng, &mut actions)?;
 
     println!("option  probability  share of {DRAWS} choices");
     for (option, probability) in (0..).zip(probs) {

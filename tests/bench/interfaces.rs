@@ -63,6 +63,17 @@ impl Work {
     }
 }
 
+/// A caller's own generator, as cheap as one can be.
+fn step(state: &mut u64) -> f64 {
+    *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    (*state >> 11) as f64 / (1_u64 << 53) as f64
+}
+
+unsafe extern "C" fn c_step(state: *mut c_void) -> f64 {
+    // SAFETY: the state is Work's c_prng.
+    step(unsafe { &mut *state.cast() })
+}
+
 /// Nanoseconds a call. The compiler must take every size and pointer as new on each one.
 #[inline(never)]
 fn time(work: &mut Work, call: &impl Fn(&mut Work) -> bool) -> f64 {
@@ -84,12 +95,12 @@ fn compare(
     for &(rows, cols) in shapes {
         let mut work = Work::new(rows, cols);
         let (mut rust, mut c) = (f64::MAX, f64::MAX);
-        for _ in 0..2000 {
+        for _ in 0..1000 {
             rust = rust.min(time(&mut work, &safe));
             c = c.min(time(&mut work, &bare));
         }
         let ratio = rust / c;
-        println!("| `{name}` | {rows} × {cols} | {rust:.1} | {c:.1} | {ratio:.2}× |");
+        println!("| {name} | {rows} × {cols} | {rust:.1} | {c:.1} | {ratio:.2}× |");
     }
 }
 
@@ -99,27 +110,36 @@ fn main() {
     println!("| `f32`, {} | Shape | Rust, ns | C, ns | Ratio |", softmax::backend());
     println!("|---|---|--:|--:|--:|");
     let (rows, batches) = ([(1, 3), (1, 1000)], [(8, 4), (1000, 4)]);
-    compare("compute", &rows,
+    compare("`compute`", &rows,
         |w| softmax::compute(&w.policy, &w.x, &mut w.probs).is_ok(),
         |w| unsafe { softmax_compute_f32(&w.policy, w.x.as_ptr(), w.cols, w.probs.as_mut_ptr()) == 0 });
-    compare("choice", &rows,
-        |w| softmax::choice(&w.policy, &w.x, || w.prng.uniform()).map(black_box).is_ok(),
+    compare("`choice`", &rows,
+        |w| softmax::choice(&w.policy, &w.x, &mut w.prng).map(black_box).is_ok(),
         |w| unsafe {
             let rng = w.c_rng();
             softmax_choice_f32(&w.policy, w.x.as_ptr(), w.cols, &rng, w.actions.as_mut_ptr()) == 0
         });
-    compare("batch::compute", &batches,
+    compare("`batch::compute`", &batches,
         |w| batch::compute(&w.policy, &w.x, &Batch::new(w.rows, w.cols), &mut w.probs).is_ok(),
         |w| unsafe {
             softmax_compute_batch_f32(&w.policy, w.x.as_ptr(), &w.c_batch(), w.probs.as_mut_ptr()) == 0
         });
-    compare("batch::choice", &batches,
+    compare("`batch::choice`", &batches,
         |w| {
             let shape = Batch::new(w.rows, w.cols);
-            batch::choice(&w.policy, &w.x, &shape, || w.prng.uniform(), &mut w.actions).is_ok()
+            batch::choice(&w.policy, &w.x, &shape, &mut w.prng, &mut w.actions).is_ok()
         },
         |w| unsafe {
             let (shape, rng) = (w.c_batch(), w.c_rng());
+            softmax_choice_batch_f32(&w.policy, w.x.as_ptr(), &shape, &rng, w.actions.as_mut_ptr()) == 0
+        });
+    compare("`batch::choice`, a closure", &batches,
+        |w| {
+            let shape = Batch::new(w.rows, w.cols);
+            batch::choice(&w.policy, &w.x, &shape, || step(&mut w.c_prng[0]), &mut w.actions).is_ok()
+        },
+        |w| unsafe {
+            let (shape, rng) = (w.c_batch(), Rng(c_step, w.c_rng().1));
             softmax_choice_batch_f32(&w.policy, w.x.as_ptr(), &shape, &rng, w.actions.as_mut_ptr()) == 0
         });
 }

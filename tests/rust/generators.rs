@@ -39,3 +39,12 @@ fn the_built_in_generator_starts_as_published() {
     let bits = first.wrapping_add(last).rotate_left(23).wrapping_add(first);
     assert_eq!(Prng::new(0).uniform(), (bits >> 11) as f64 / 2_f64.powi(53));
 }
+
+#[test]
+fn the_built_in_generator_draws_as_a_closure_over_it_does() {
+    let (mut direct, mut wrapped) = (Prng::new(5), Prng::new(5));
+    let (shape, mut got, mut want) = (Batch::new(20, 4), [0; 20], [0; 20]);
+    batch::sample(&[1.0; 80], &shape, &mut direct, &mut got).unwrap();
+    batch::sample(&[1.0; 80], &shape, || wrapped.uniform(), &mut want).unwrap();
+    assert_eq!((got, direct), (want, wrapped));
+}

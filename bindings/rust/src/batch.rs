@@ -21,9 +21,9 @@ use std::ptr;
 
 use crate::error::check_status;
 use crate::ffi::{self, BatchForms};
-use crate::random::Generator;
+use crate::random::call_with;
 use crate::slices::{optional, read, write};
-use crate::{Batch, Cut, Error, Policy, Real};
+use crate::{Batch, Cut, Error, Policy, Real, Uniform};
 
 #[rustfmt::skip]
 macro_rules! rust_type {
@@ -75,7 +75,7 @@ struct Call<'a> {
 impl<'a> Call<'a> {
     #[inline]
     fn new(batch: &'a Batch) -> Self {
-        let c = batch.to_c();
+        let c = batch.for_c();
         Self { batch, c }
     }
 
@@ -118,27 +118,25 @@ macro_rules! define {
         pub fn $name<T: Real>(
             $($before: rust_type!($before_kind),)*
             batch: &Batch,
-            $($rng: impl FnMut() -> f64,)?
+            $($rng: impl Uniform,)?
             $($($given: rust_type!($given_kind),)*)?
             $($result: rust_type!($result_kind),)*
             $($($out: rust_type!($out_kind),)*)?
         ) -> Result<(), Error> {
             #[allow(unused_mut)] // Only a policy changes it.
             let mut call = Call::new(batch);
-            $(let mut $rng = Generator::new($rng);)?
             // SAFETY: to_c has checked that each slice holds all that the batch reaches in it
             // before the call, and C keeps no pointer.
-            let status = unsafe {
+            let status = call_with!($($rng)?; unsafe {
                 <T as BatchForms>::$name(
                     $(to_c!($before_kind, $before, call),)*
                     &call.c,
-                    $(&$rng.as_c(),)?
+                    $($rng,)?
                     $($(to_c!($given_kind, $given, call),)*)?
                     $(to_c!($result_kind, $result, call),)*
                     $($(to_c!($out_kind, $out, call $(, $with)?),)*)?
                 )
-            };
-            $($rng.finish();)?
+            });
             check_status(status)
         }
     )*};

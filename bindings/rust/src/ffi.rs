@@ -19,11 +19,17 @@ pub struct Rng {
 }
 
 #[repr(C)]
+pub struct Strides {
+    pub row: isize,
+    pub col: isize,
+}
+
+#[repr(C)]
 pub struct Batch {
     pub rows: usize,
     pub cols: usize,
-    pub input: [isize; 2],
-    pub output: [isize; 2],
+    pub input: Strides,
+    pub output: Strides,
     pub policy_stride: usize,
     pub executor: *const c_void,
 }
@@ -33,7 +39,7 @@ unsafe extern "C" {
     safe fn softmax_version() -> *const c_char;
     safe fn softmax_backend() -> *const c_char;
     pub safe fn softmax_prng_seed(state: &mut [u64; 4], seed: u64);
-    pub safe fn softmax_prng_uniform(state: &mut [u64; 4]) -> f64;
+    pub fn softmax_prng_uniform(state: *mut c_void) -> f64;
 }
 
 fn static_text(text: *const c_char) -> &'static str {

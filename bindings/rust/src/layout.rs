@@ -32,7 +32,7 @@ impl Batch {
     /// Packed rows, one after another.
     #[inline]
     pub fn new(rows: usize, cols: usize) -> Self {
-        Self::packed(rows, cols, [cols as isize, 1])
+        Self::packed(rows, cols, [0, 0]) // C's own way to say so.
     }
 
     /// Packed columns, one after another, as in nalgebra and Fortran.
@@ -87,12 +87,12 @@ impl Batch {
     }
 
     #[inline]
-    pub(crate) fn to_c(self) -> ffi::Batch {
+    pub(crate) fn for_c(&self) -> ffi::Batch {
         ffi::Batch {
             rows: self.rows,
             cols: self.cols,
-            input: self.input.strides,
-            output: self.output.strides,
+            input: self.input.for_c(),
+            output: self.output.for_c(),
             policy_stride: 0,
             executor: ptr::null(),
         }
@@ -132,6 +132,13 @@ impl Layout {
             span,
             packed: false,
         }
+    }
+
+    /// Element by element: a copy of the array would stall on the stores that made it.
+    #[inline]
+    fn for_c(&self) -> ffi::Strides {
+        let [row, col] = self.strides;
+        ffi::Strides { row, col }
     }
 
     /// The index to give C, if every element of the batch lies in a slice of this length.

@@ -18,7 +18,7 @@
 //! | the categorical q | s at β = 1, clamped to `min_prob` and `max_prob`, then renormalised |
 //!
 //! A score of −∞ is an option that is not on offer. Options count from 0. A generator is a closure
-//! that returns a uniform in \[0, 1\]; it is called once per row. No function allocates.
+//! or a [`Prng`]. No function allocates.
 //!
 //! The functions here take one row. Those of [`batch`] take many.
 
@@ -38,7 +38,7 @@ pub use error::Error;
 pub use ffi::{Real, backend, version};
 pub use layout::Batch;
 pub use parameters::{Cut, Policy};
-pub use random::Prng;
+pub use random::{Prng, Uniform};
 pub use row::*;
 
 #[cfg(doctest)]

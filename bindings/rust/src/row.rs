@@ -4,9 +4,9 @@ use std::ptr;
 
 use crate::error::check_status;
 use crate::ffi::RowForms;
-use crate::random::Generator;
+use crate::random::call_with;
 use crate::slices::{optional, read, write};
-use crate::{Cut, Error, Policy, Real};
+use crate::{Cut, Error, Policy, Real, Uniform};
 
 #[rustfmt::skip]
 macro_rules! rust_type {
@@ -61,25 +61,23 @@ macro_rules! define {
         #[allow(unused_parens)] // Several results are a tuple, and one is itself.
         pub fn $name<T: Real>(
             $($before: rust_type!($before_kind),)*
-            $($rng: impl FnMut() -> f64,)?
+            $($rng: impl Uniform,)?
             $($($given: rust_type!($given_kind),)*)?
             $($($out: rust_type!($out_kind),)*)?
         ) -> Result<($(rust_type!($result_kind)),*), Error> {
             let n = $x.len();
-            $(let mut $rng = Generator::new($rng);)?
             $(let mut $result = Default::default();)*
             // SAFETY: to_c has checked each slice's length before the call, and C keeps no pointer.
-            let status = unsafe {
+            let status = call_with!($($rng)?; unsafe {
                 <T as RowForms>::$name(
                     $(to_c!($before_kind, $before, n),)*
                     n,
-                    $(&$rng.as_c(),)?
+                    $($rng,)?
                     $($(to_c!($given_kind, $given, n),)*)?
                     $(&mut $result,)*
                     $($(to_c!($out_kind, $out, n $(, $with)?),)*)?
                 )
-            };
-            $($rng.finish();)?
+            });
             check_status(status).map(|()| ($(from_c!($result_kind, $result)),*))
         }
     )*};

@@ -1,4 +1,4 @@
-/* For interfaces.R: a C call on a matrix, with nothing but the allocation of its result. */
+/* For interfaces.R: a C call on a vector or matrix, with nothing but the allocation of its result. */
 #define R_NO_REMAP
 #include <Rinternals.h>
 #include <softmax.h>
@@ -8,9 +8,10 @@
 SEXP cpu_seconds(void) { return Rf_ScalarReal((double)clock() / CLOCKS_PER_SEC); }
 
 static softmax_batch batch_of(SEXP x, SEXP packed) {
-    softmax_batch batch = {.rows = Rf_nrows(x), .cols = Rf_ncols(x)};
+    softmax_batch batch = {.rows = Rf_isMatrix(x) ? Rf_nrows(x) : 1};
+    batch.cols = XLENGTH(x) / batch.rows;
     if (!Rf_asLogical(packed)) {
-        batch.in = batch.out = (softmax_strides){1, Rf_nrows(x)};
+        batch.in = batch.out = (softmax_strides){1, (ptrdiff_t)batch.rows};
     }
     return batch;
 }
@@ -24,7 +25,7 @@ SEXP compute(SEXP x, SEXP packed) {
 
 SEXP logsumexp(SEXP x, SEXP packed) {
     softmax_batch batch = batch_of(x, packed);
-    SEXP values = Rf_allocVector(REALSXP, Rf_nrows(x));
+    SEXP values = Rf_allocVector(REALSXP, (R_xlen_t)batch.rows);
     softmax_logsumexp_batch(1, REAL_RO(x), &batch, REAL(values));
     return values;
 }

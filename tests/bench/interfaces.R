@@ -109,16 +109,18 @@ print_head(
   "Over packed C"
 )
 print_shape <- function(kind, x) {
-  plain <- if (is.null(dim(x))) rbind(x + 0, deparse.level = 0) else unname(as.matrix(x)) + 0
+  plain <- if (is.double(x)) x else as.matrix(x) + 0
   cells <- Map(function(ours, theirs) {
     stopifnot(as.vector(ours(x)) == .Call(theirs, plain, FALSE))
-    us <- microseconds(c(
+    calls <- c(
       function() ours(x), function() .Call(theirs, plain, FALSE),
       function() .Call(theirs, plain, TRUE)
-    ), 1, 25)
+    )
+    # In runs of one call, since an input of this size takes several passes to settle in the cache.
+    us <- apply(replicate(3, sapply(calls, function(call) microseconds(c(call), 1, 10))), 1, min)
     c(figure(us[1]), sprintf("%.2f×", us[1] / us[-1]))
   }, c(softmax_compute, softmax_logsumexp), bare[1:2])
-  print_row(sprintf("%s, %s × %s", kind, figure(nrow(plain)), figure(ncol(plain))), unlist(cells))
+  print_row(trimws(paste(kind, paste(figure(as.double(dim(x))), collapse = " × "))), unlist(cells))
 }
 print_shape("vector", scores(1, 1e6)[1, ])
 for (rows in c(2, 10, 1000, 50000, 500000)) print_shape("matrix", scores(rows, 1e6 / rows))

@@ -1,4 +1,5 @@
-/* For interfaces.R: a C call on a vector or matrix, with nothing but the allocation of its result. */
+/* For interfaces.R: a C call on a vector or matrix, with nothing but the allocation of its result.
+ */
 #define R_NO_REMAP
 #include <Rinternals.h>
 #include <softmax.h>

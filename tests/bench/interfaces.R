@@ -102,7 +102,7 @@ print_cases(list(
 print_cases(on_matrix(scores(8, 3)), 500, 15)
 print_cases(c(on_matrix(scores(250000, 4)), on_matrix(scores(1000, 1000))), 1, 7)
 
-# The C call gets the same numbers as doubles, in R's column-major order and in packed rows.
+# The bare C call gets the same numbers as doubles, in R's column-major order and in packed rows.
 cat("\n")
 print_head(
   "A million elements", "`compute`, µs", "Over C", "Over packed C", "`logsumexp`, µs", "Over C",

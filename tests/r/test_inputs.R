@@ -29,6 +29,7 @@ for (one in frames) {
   expect_identical(softmax_kl(one, -plain, gradient = TRUE), softmax_kl(plain, -plain, 1, TRUE))
 }
 expect_identical(frame$real, c(0.5, -1, 2))
+expect_error(softmax_compute(replace(1:100, 40, NA)), "x is NA at option 40")
 expect_identical(dim(softmax_compute(frame[0, ])), c(0L, 4L))
 
 # Classes whose storage is not their value

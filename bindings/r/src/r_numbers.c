@@ -103,9 +103,21 @@ void copy_numbers(const numbers *from, size_t first, size_t count, double *to) {
         memcpy(to, from->real + first, count * sizeof *to);
         return;
     }
+    enum { RUN = 32 };
     const int *whole = from->whole + first, missing = NA_INTEGER;
     const double not_available = NA_REAL;
-    for (size_t i = 0; i < count; i++) {
+    size_t i = 0;
+    /* R compiles with -O2, which vectorises only a loop of a fixed length without a branch. */
+    for (int any_missing = 0; count - i >= RUN; i += RUN) {
+        for (size_t j = 0; j < RUN; j++) {
+            to[i + j] = whole[i + j];
+            any_missing |= whole[i + j] == missing;
+        }
+        if (any_missing) {
+            break;
+        }
+    }
+    for (; i < count; i++) {
         to[i] = whole[i] == missing ? not_available : whole[i];
     }
 }

@@ -3,7 +3,7 @@
 # shellcheck source=tests/jobs.sh
 source "$(dirname "${BASH_SOURCE[0]}")/jobs.sh"
 
-# Moves to a temporary folder, and sets $url to a repository of the checkout's files as they are now.
+# Moves to a temporary folder, and sets $url to a repository of the checkout's present files.
 enter_snapshot() {
     need git
     outside=$(mktemp -d)
@@ -11,9 +11,11 @@ enter_snapshot() {
     cd "$outside" || exit
     git init --quiet repository
     git -C "$root" ls-files -z --cached --others --exclude-standard |
-        tar -C "$root" --create --null --ignore-failed-read --files-from - | tar -C repository --extract
+        tar -C "$root" --create --null --ignore-failed-read --files-from - |
+        tar -C repository --extract
     git -C repository add --all
-    git -C repository -c user.name=test -c user.email=test@libsoftmax.invalid commit --quiet -m Snapshot
+    git -C repository -c user.name=test -c user.email=test@libsoftmax.invalid \
+        commit --quiet -m Snapshot
     # shellcheck disable=SC2034 # For the caller.
     url=file://$outside/repository
 }

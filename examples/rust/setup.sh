@@ -17,7 +17,7 @@ need_rust() {
     if has_apt; then need librust-cc-dev; fi
     has_rust && return
     # Debian 12 keeps a current Rust under these names.
-    if grep -qs '^12\.' /etc/debian_version; then need rustc-web cargo-web; else need rustc cargo; fi
+    if grep -qs '^12\.' /etc/debian_version; then need {rustc,cargo}-web; else need rustc cargo; fi
     PATH=/usr/bin:$PATH
     has_rust || die "The crate needs Rust $oldest_rust or later; rustup installs it."
 }

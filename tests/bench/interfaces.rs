@@ -112,7 +112,9 @@ fn main() {
     let (rows, batches) = ([(1, 3), (1, 1000)], [(8, 4), (1000, 4)]);
     compare("`compute`", &rows,
         |w| softmax::compute(&w.policy, &w.x, &mut w.probs).is_ok(),
-        |w| unsafe { softmax_compute_f32(&w.policy, w.x.as_ptr(), w.cols, w.probs.as_mut_ptr()) == 0 });
+        |w| unsafe {
+            softmax_compute_f32(&w.policy, w.x.as_ptr(), w.cols, w.probs.as_mut_ptr()) == 0
+        });
     compare("`choice`", &rows,
         |w| softmax::choice(&w.policy, &w.x, &mut w.prng).map(black_box).is_ok(),
         |w| unsafe {
@@ -122,7 +124,8 @@ fn main() {
     compare("`batch::compute`", &batches,
         |w| batch::compute(&w.policy, &w.x, &Batch::new(w.rows, w.cols), &mut w.probs).is_ok(),
         |w| unsafe {
-            softmax_compute_batch_f32(&w.policy, w.x.as_ptr(), &w.c_batch(), w.probs.as_mut_ptr()) == 0
+            let (shape, probs) = (w.c_batch(), w.probs.as_mut_ptr());
+            softmax_compute_batch_f32(&w.policy, w.x.as_ptr(), &shape, probs) == 0
         });
     compare("`batch::choice`", &batches,
         |w| {
@@ -131,15 +134,18 @@ fn main() {
         },
         |w| unsafe {
             let (shape, rng) = (w.c_batch(), w.c_rng());
-            softmax_choice_batch_f32(&w.policy, w.x.as_ptr(), &shape, &rng, w.actions.as_mut_ptr()) == 0
+            let actions = w.actions.as_mut_ptr();
+            softmax_choice_batch_f32(&w.policy, w.x.as_ptr(), &shape, &rng, actions) == 0
         });
     compare("`batch::choice`, a closure", &batches,
         |w| {
             let shape = Batch::new(w.rows, w.cols);
-            batch::choice(&w.policy, &w.x, &shape, || step(&mut w.c_prng[0]), &mut w.actions).is_ok()
+            let uniform = || step(&mut w.c_prng[0]);
+            batch::choice(&w.policy, &w.x, &shape, uniform, &mut w.actions).is_ok()
         },
         |w| unsafe {
             let (shape, rng) = (w.c_batch(), Rng(c_step, w.c_rng().1));
-            softmax_choice_batch_f32(&w.policy, w.x.as_ptr(), &shape, &rng, w.actions.as_mut_ptr()) == 0
+            let actions = w.actions.as_mut_ptr();
+            softmax_choice_batch_f32(&w.policy, w.x.as_ptr(), &shape, &rng, actions) == 0
         });
 }

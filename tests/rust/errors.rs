@@ -56,7 +56,8 @@ fn each_slice_of_a_batch_must_fit() {
         &mut reals(n("value", 3)), Some(&mut reals(n("d_beta", 3))),
         Some(&mut reals(n("d_xi", 3))), Some(&mut reals(n("d_x", 6)))));
     check_lengths(|n| batch::evaluate(&POLICY, &X, &shape, &[0; 3],
-        Some(&reals(n("log_prob_weight", 3))), None, None, Some(&mut reals(n("entropy", 3))), None));
+        Some(&reals(n("log_prob_weight", 3))), None,
+        None, Some(&mut reals(n("entropy", 3))), None));
     check_lengths(|n| batch::top(&POLICY, &cut, &X, &shape, &mut vec![0; n("count", 3)],
         &mut vec![0; n("ids", 6)], Some(&mut reals(n("log_probs", 6)))));
 }
@@ -77,7 +78,8 @@ fn each_status_has_its_variant_and_message() {
         (softmax::mode(&[-1.0]).err(), Error::BadWeight, "negative"),
         (softmax::mode(&[0.0]).err(), Error::ZeroWeights, "every weight"),
         (softmax::evaluate(&POLICY, &X, 6, 1.0, 0.0, None).err(), Error::BadAction, "action"),
-        (softmax::backward(1.0, &[1.0], &[f64::NAN], &mut [0.0]).err(), Error::BadGradient, "gradient"),
+        (softmax::backward(1.0, &[1.0], &[f64::NAN], &mut [0.0]).err(), Error::BadGradient,
+            "gradient"),
         (softmax::top_choice(&POLICY, &bad_cut, &X, || 0.5).err(), Error::BadCut, "top_p"),
     ] {
         assert_eq!(got, Some(want));

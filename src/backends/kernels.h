@@ -56,6 +56,7 @@ INLINE softmax_status run_tiles(operation *op, tile *t, const softmax_job *job,
     bool staged = EXTENT == SHORT_ROWS;
     size_t most = rows_per_tile(t), end = first + rows, planned = 0;
     size_t per_block = staged ? SCRATCH(t->takes) / (unsigned)vectors_per_tile(t) * LANES : most;
+    walk.ahead = per_block * (size_t)t->in_strides.row * sizeof(real);
     softmax_status status = SOFTMAX_OK;
     for (; first < end; first += rows) {
         rows = least(per_block, end - first);

@@ -44,7 +44,7 @@ INLINE words power_field(vec biased) { return bits_of(biased) << (FRACTION_BITS 
 INLINE vec exp2_of(exponent e) {
     mask in_range = not_below(e.biased, splat(POWER_BIAS + LEAST_POWER));
     words entry = bits_of(look_up(EXP2_EIGHTHS, bits_of(e.biased)));
-    vec step = only(in_range, from_bits(entry + power_field(e.biased)));
+    vec step = from_bits(only_words(in_range, entry + power_field(e.biased)));
     vec growth = only(in_range, e.remainder * POLYNOMIAL(EXP2_SERIES, e.remainder));
     return mul_add(step, growth, step);
 }

@@ -10,7 +10,7 @@
 /* The term as it is, and boosted. */
 INLINE pair both_terms(const cursor *at, const terms *e, const bounds *b) {
     vec term = term_again(at, e, 0);
-    return (pair){term, RARELY(needs_boost(at->t)) ? boosted_term(at, e, b) : term};
+    return (pair){term, RARELY(b->boosts) ? boosted_term(at, e, b) : term};
 }
 
 INLINE void categorical_log_prob(tile *t, const policy *p) {

@@ -15,6 +15,7 @@ INLINE vec weighed_gap(const cursor *at, const terms *e, size_t which, vec unit,
 
 INLINE void kl(tile *t, const policy *p) {
     terms ex, ey;
+    vec slope = p->slope, more = p->beta_more;
     find_peak(t, p, 0, &ex);
     find_peak(t, p, 1, &ey);
     partition zx = find_partition(t, &ex, 0, true), zy = find_partition(t, &ey, 1, true);
@@ -23,14 +24,14 @@ INLINE void kl(tile *t, const policy *p) {
     check_total(t, zy.total, 0);
 
     /* In rows where y's gaps overflow, their mean is taken before the slope goes in. */
-    vec per_x = two_to(LIFT) / zx.total, per_y = two_to(LIFT) / zy.total, unit = p->tilt.slope;
+    vec per_x = two_to(LIFT) / zx.total, per_y = two_to(LIFT) / zy.total, unit = slope;
     tally mean_x, mean_y, strays;
     mask finite;
     for (bool retried = false;; retried = true) {
         start(&mean_x, SUMS), start(&mean_y, SUMS), start(&strays, COUNTS);
         EACH_OPTION_COMPACT(at, t, (&mean_x, &mean_y, &strays), {
             vec s = lowered(term_again(at, &ex, 0) * of_row(at, per_x));
-            add(at, &mean_x, s * weighed_gap(at, &ex, 0, p->tilt.slope, s));
+            add(at, &mean_x, s * weighed_gap(at, &ex, 0, slope, s));
             add(at, &mean_y,
                 s * larger(weighed_gap(at, &ey, 1, unit, s),
                            splat(retried ? -REAL_MAX : -INFINITY)));
@@ -43,7 +44,7 @@ INLINE void kl(tile *t, const policy *p) {
         }
         unit = where(overflows, splat(1), unit);
     }
-    vec rest = p->tilt.slope / unit;
+    vec rest = slope / unit;
     vec value = mul_add(mean_x.value, ex.stretch, log_top_share(zx)) -
                 mul_add(mean_y.value * rest, ey.stretch, log_top_share(zy));
     put_values(t, t->job->value[0], where(finite, larger(value, zeros()), splat(INFINITY)));
@@ -59,19 +60,19 @@ INLINE void kl(tile *t, const policy *p) {
         vec rival =
             rounded(lowered(term_again(at, &ey, 1) * of_row(at, per_y)) * of_row(at, first));
         vec by_x =
-            s * (rounded(weighed_gap(at, &ex, 0, p->tilt.slope, s)) - of_row(at, mean_x.value));
+            s * (rounded(weighed_gap(at, &ex, 0, slope, s)) - of_row(at, mean_x.value));
         vec by_y = s * (larger(weighed_gap(at, &ey, 1, unit, s), splat(-REAL_MAX)) -
                         of_row(at, mean_y.value));
         vec half = rounded(by_x * of_row(at, ex.stretch / 2)) -
                    rounded(by_y * of_row(at, rest) * of_row(at, ey.stretch / 2));
-        vec d_x = mul_add(half * of_row(at, then), of_row(at, 2 * p->beta_more), zeros());
+        vec d_x = mul_add(half * of_row(at, then), of_row(at, 2 * more), zeros());
         if (t->out[0]) {
             output(at, 0, only(holds(at, finite), d_x));
         }
         if (t->out[1]) {
             output(
                 at, 1,
-                only(holds(at, finite), (rival - s) * of_row(at, then) * of_row(at, p->beta_more)));
+                only(holds(at, finite), (rival - s) * of_row(at, then) * of_row(at, more)));
         }
     });
 }

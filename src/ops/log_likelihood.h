@@ -23,7 +23,7 @@ INLINE void log_likelihood(tile *t, const policy *p) {
         vec own = given.score * scale;
         EACH_OPTION_COMPACT(at, t, (&parts.rest, &leads, &parts.ties), {
             vec x = input(at, 0), level = level_of(at->view, &m.e, x);
-            vec term = add_term(at, &parts, &m.e, level, 0, has_room(t, 0));
+            vec term = add_term(at, &parts, &m.e, level, 0, at->room[0]);
             vec lead = mul_add(x, of_row(at, -scale), of_row(at, own));
             add(at, &leads, term * smaller(lead, splat(REAL_MAX)));
         });
@@ -50,10 +50,12 @@ INLINE void log_likelihood(tile *t, const policy *p) {
         put_values(t, d_xi, only(l.counts, times_two_to(slope, -l.own.power)));
     }
     if (t->out[0]) {
+        vec beta = p->beta, more = p->beta_more;
         vec per_term = only(l.counts, l.meant * inverse), own = lowered(l.others * per_term);
         EACH_OPTION_COMPACT(at, t, (NULL), {
             vec other = 0 - lowered(term_again(at, &m.e, 0) * of_row(at, per_term));
-            output(at, 0, times_beta(at, p, where(is_action(at, given), of_row(at, own), other)));
+            vec slope = where(is_action(at, given), of_row(at, own), other);
+            output(at, 0, slope * of_row(at, beta) * of_row(at, more));
         });
     }
 }

@@ -16,9 +16,10 @@ INLINE void log_probs(tile *t, const policy *p) {
         });
         return;
     }
+    bool unusual = p->unusual;
     EACH_OPTION_COMPACT(at, t, (NULL), {
         vec x = input(at, 0), level = level_of(at->view, &m.e, x);
-        chance c = RARELY(p->unusual || !has_room(t, 0)) ? any_chance(at->view, &m, level)
+        chance c = RARELY(unusual || !at->room[0]) ? any_chance(at->view, &m, level)
                                                          : plain_chance(at->view, &m, kept(at, 0));
         output(at, 0, noisy_log_prob(at->view, &m, x, level, c));
     });

@@ -11,9 +11,9 @@ OUTLINE void list_survivors(const tile *t, const policy *p, const tile *among,
     mixture m = {0};
     real *log_probs = job->ranked_values;
     if (log_probs) {
-        start_terms(&m.e, &p->tilt, p->scales, p->unusual);
+        start_terms(&m.e, p);
         bool lists_peak = list && (!job->cut->before_beta || !p->scales);
-        set_peak(t, &m.e,
+        set_peak(t, p, &m.e,
                  lists_peak ? highest_level(among, m.e.scale, m.e.scales, 0)
                             : highest_level(t, m.e.scale, m.e.scales, 0));
         m.z = find_partition(t, &m.e, 0, false);

@@ -9,6 +9,7 @@
  * 2^boost, which is about 1 / max_prob. */
 typedef struct bounds {
     vec low, high, boost;
+    bool boosts;
 } bounds;
 
 INLINE bool needs_boost(const tile *t) { return !is_between(0x1p-20, t->job->max_prob, 1); }
@@ -23,7 +24,7 @@ INLINE bounds bounds_of(const tile *t, vec total) {
         low = scaled(least.fraction, least.power + boost + HEADROOM);
         high = most.fraction;
     }
-    return (bounds){low * (total * two_to(-HEADROOM)), high * total, boost};
+    return (bounds){low * (total * two_to(-HEADROOM)), high * total, boost, needs_boost(t)};
 }
 
 INLINE vec clamped(const cursor *at, const bounds *b, vec term) {

@@ -20,9 +20,6 @@ INLINE mask survives(const cursor *at, const boundary *b, vec x) {
            (equal(least, key) & negated(precedes(words_of_row(at, b->last), at->option)));
 }
 
-/* The sign that ranks the likeliest first. A beta of 0 ranks as a positive one. */
-INLINE vec sign_of(const tilt *of) { return where(below(of->scale, zeros()), splat(-1), splat(1)); }
-
 /* The keys on offer. A bad row has a `highest` that is infinite, and no span. */
 typedef struct range {
     vec sign, lowest, highest;
@@ -92,7 +89,7 @@ INLINE boundary find_boundary(const tile *t, const range *r, words wanted, const
 
     /* The options that have the boundary's key share what is still wanted, in index order. */
     TALLY(ties, COUNTS);
-    EACH_OPTION_COMPACT(at, t, (&ties),
+    EACH_OPTION_SELDOM(at, t, (&ties),
                         { count(at, &ties, equal(input(at, 0), of_row(at, low * sign))); });
     words tied = bits_of(ties.value);
     vec share =
@@ -139,13 +136,12 @@ INLINE boundary likely_options(const tile *t, const range *r, const terms *e, do
 }
 
 /* The sum of the survivors' terms. Keeps all the terms where there is room. */
-PASS vec sum_survivors(const tile *restrict t, const terms *restrict e,
-                       const boundary *restrict b) {
+PASS vec sum_survivors(const tile *restrict t, terms e, boundary b) {
     TALLY(total, SUMS);
     EACH_OPTION_COMPACT(at, t, (&total), {
-        vec x = input(at, 0), term = term_at(at, e, x);
-        add(at, &total, only(survives(at, b, x), term));
-        if (has_room(t, 0)) {
+        vec x = input(at, 0), term = term_at(at, &e, x);
+        add(at, &total, only(survives(at, &b, x), term));
+        if (at->room[0]) {
             keep(at, 0, term);
         }
     });
@@ -159,11 +155,17 @@ INLINE bool cuts_by_mass(const softmax_cut *cut) {
     return double_bits(cut->top_p) != double_bits(1);
 }
 
-/* Starts the terms by which the cut is measured. `unit` is room for a beta of 1. */
-INLINE void start_measure(terms *e, const softmax_cut *cut, const policy *p, tilt *unit) {
-    set_usual_tilt(unit, (pair){splat(1), zeros()});
-    start_terms(e, cut->before_beta ? unit : &p->tilt, !cut->before_beta && p->scales,
-                !cut->before_beta && p->unusual);
+/* These stand for start_terms and set_peak, at the beta by which the cut is measured. */
+INLINE void start_measure(terms *e, const softmax_cut *cut, const policy *p) {
+    policy unit;
+    share_usual_policy(&unit, (softmax_policy){1, 0});
+    cut->before_beta ? start_terms(e, &unit) : start_terms(e, p);
+}
+
+INLINE void finish_measure(const tile *t, const policy *p, terms *e, vec highest) {
+    policy unit;
+    share_usual_policy(&unit, (softmax_policy){1, 0});
+    t->job->cut->before_beta ? set_peak(t, &unit, e, highest) : set_peak(t, p, e, highest);
 }
 
 /* Returns the leader's key, which is infinite in a bad row. Where the tile holds only a row's
@@ -171,13 +173,12 @@ INLINE void start_measure(terms *e, const softmax_cut *cut, const policy *p, til
 PASS vec find_cut(const tile *restrict t, const policy *restrict p, vec whole_total,
                   boundary *restrict b) {
     const softmax_cut *cut = t->job->cut;
-    tilt unit;
     terms e;
-    start_measure(&e, cut, p, &unit);
-    range r = find_range(t, sign_of(e.tilt));
+    start_measure(&e, cut, p);
+    range r = find_range(t, where(below(e.scale, zeros()), splat(-1), splat(1)));
     *b = cuts_by_count(cut, t->cols) ? first_options(t, &r, cut->top_k) : down_to(&r, r.lowest);
-    set_peak(t, &e, rescaled(r.highest, magnitude(e.scale)));
-    vec total = cuts_by_mass(cut) ? larger(sum_survivors(t, &e, b), whole_total) : zeros();
+    finish_measure(t, p, &e, rescaled(r.highest, magnitude(e.scale)));
+    vec total = cuts_by_mass(cut) ? larger(sum_survivors(t, e, *b), whole_total) : zeros();
     if (!is_zero(cut->min_p)) {
         tighten(b, likely_options(t, &r, &e, cut->min_p));
     }

@@ -6,7 +6,9 @@
 
 /* A `mass` is p times the total of the terms. */
 typedef struct mixture {
-    const policy *p;
+    bool noisy, quiet; /* these four as in the policy */
+    vec keep;
+    unbounded xi;
     terms e;
     partition z;
     vec log_top;   /* log s[peak], for rows without noise */
@@ -17,7 +19,11 @@ typedef struct mixture {
 
 /* Completes a mixture that has its terms and partition. */
 INLINE void mix(const tile *t, const policy *p, mixture *m, bool needs_even) {
-    m->p = p;
+    m->noisy = p->noisy;
+    m->quiet = p->quiet;
+    m->keep = p->keep;
+    m->xi.fraction = p->xi.fraction;
+    m->xi.power = p->xi.power;
     m->log_top = p->quiet ? log_top_share(m->z) : zeros();
     m->even = m->lapse = m->shortfall = zeros();
     if (p->noisy || needs_even) {
@@ -29,7 +35,7 @@ INLINE void mix(const tile *t, const policy *p, mixture *m, bool needs_even) {
 }
 
 INLINE mask has_noise(view v, const mixture *m) {
-    return below(zeros(), seen(v, m->p->xi.fraction));
+    return below(zeros(), seen(v, m->xi.fraction));
 }
 
 /* An option's term and mass, both over 2^power. */
@@ -39,16 +45,16 @@ typedef struct chance {
 
 /* Under a usual xi, a term that underflows is lost beside the noise. */
 INLINE chance plain_chance(view v, const mixture *m, vec term) {
-    return (chance){term, mul_add(term, seen(v, m->p->keep), seen(v, m->lapse)), zeros()};
+    return (chance){term, mul_add(term, seen(v, m->keep), seen(v, m->lapse)), zeros()};
 }
 
 /* However small. Where plain_chance serves, this has the same digits. */
 INLINE chance any_chance(view v, const mixture *m, vec level) {
     exponent own = exponent_of(v, &m->e, level, true);
-    vec xi_power = seen(v, m->p->xi.power), power = larger(power_under_peak(own), xi_power);
+    vec xi_power = seen(v, m->xi.power), power = larger(power_under_peak(own), xi_power);
     vec term = exp2_shifted(own, -power);
-    vec lapse = scaled(seen(v, m->p->xi.fraction), xi_power - power) * seen(v, m->even);
-    return (chance){term, mul_add(term, seen(v, m->p->keep), lapse), power};
+    vec lapse = scaled(seen(v, m->xi.fraction), xi_power - power) * seen(v, m->even);
+    return (chance){term, mul_add(term, seen(v, m->keep), lapse), power};
 }
 
 INLINE vec log_of_chance(view v, const mixture *m, vec level, chance c) {
@@ -65,12 +71,12 @@ INLINE vec quiet_log_prob(view v, const mixture *m, vec level) {
 /* For a tile in which some row has noise. */
 INLINE vec noisy_log_prob(view v, const mixture *m, vec x, vec level, chance c) {
     vec noisy = where(on_offer(x), log_of_chance(v, m, level, c), x);
-    return m->p->quiet ? where(has_noise(v, m), noisy, quiet_log_prob(v, m, level)) : noisy;
+    return m->quiet ? where(has_noise(v, m), noisy, quiet_log_prob(v, m, level)) : noisy;
 }
 
 INLINE vec any_log_prob(view v, const mixture *m, vec x) {
     vec level = level_of(v, &m->e, x);
-    return m->p->noisy ? noisy_log_prob(v, m, x, level, any_chance(v, m, level))
+    return m->noisy ? noisy_log_prob(v, m, x, level, any_chance(v, m, level))
                        : quiet_log_prob(v, m, level);
 }
 

@@ -8,8 +8,8 @@
 /* An option on offer weighs keep term + lapse. Without noise, the draw needs no total. */
 typedef struct odds {
     const terms *e;
-    const policy *p;
-    vec lapse;
+    bool noisy;
+    vec keep, lapse;
 } odds;
 
 INLINE vec lapse_of(const policy *p, vec total, vec offered) {
@@ -19,14 +19,12 @@ INLINE vec lapse_of(const policy *p, vec total, vec offered) {
 INLINE vec weigh_by_policy(const cursor *at, const void *given, vec x) {
     const odds *o = given;
     vec term = term_at(at, o->e, x);
-    return o->p->noisy
-               ? mul_add(term, of_row(at, o->p->keep), only(on_offer(x), of_row(at, o->lapse)))
-               : term;
+    return o->noisy ? mul_add(term, of_row(at, o->keep), only(on_offer(x), of_row(at, o->lapse)))
+                    : term;
 }
 
-PASS words draw_action(const tile *restrict t, const policy *restrict p, const terms *restrict e,
-                       vec lapse) {
-    return draw(t, weigh_by_policy, &(odds){e, p, lapse});
+PASS words draw_action(const tile *restrict t, const policy *p, terms e, vec lapse) {
+    return draw(t, weigh_by_policy, &(odds){&e, p->noisy, p->keep, lapse});
 }
 
 #endif

@@ -48,19 +48,19 @@ INLINE partition partition_of(const parting *parts, const terms *e) {
     return with_top(parts, term_of(AS_IS, e, e->peak));
 }
 
-LIGHT_PASS partition sum_apart(const tile *restrict t, const terms *restrict e, size_t which,
+LIGHT_PASS partition sum_apart(const tile *restrict t, terms e, size_t which,
                                bool keeps) {
     parting parts;
     start_parting(&parts);
     EACH_OPTION(at, t, (&parts.rest, &parts.ties), {
-        add_term(at, &parts, e, level_of(at->view, e, input(at, which)), which, keeps);
+        add_term(at, &parts, &e, level_of(at->view, &e, input(at, which)), which, keeps);
     });
-    return partition_of(&parts, e);
+    return partition_of(&parts, &e);
 }
 
 /* With `keeps`, the terms are kept where there is room. */
 INLINE partition find_partition(const tile *t, const terms *e, size_t which, bool keeps) {
-    return sum_apart(t, e, which, keeps && has_room(t, which));
+    return sum_apart(t, *e, which, keeps && has_room(t, which));
 }
 
 /* log s[peak] */

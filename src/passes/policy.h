@@ -19,14 +19,10 @@ enum { MAGNIFICATION = 56 };
 /* The power that a usual xi has as an unbounded number. */
 enum { USUAL_XI_POWER = -32 };
 
-typedef struct tilt {
+typedef struct policy {
     vec scale;
     vec slope, stretch; /* scale slope stretch = 2 beta */
     pair rate;          /* slope log2(e) */
-} tilt;
-
-typedef struct policy {
-    tilt tilt;
     vec beta, beta_more; /* their product is beta */
     vec keep, lapse;     /* 1 - xi, and xi 2^HEADROOM */
     unbounded xi;
@@ -34,23 +30,20 @@ typedef struct policy {
     bool scales, unusual, noisy, quiet;
 } policy;
 
-INLINE void set_usual_tilt(tilt *to, pair beta) {
+INLINE void set_usual_policy(policy *p, pair beta, vec xi, vec keep) {
     const real log2e = (real)0x1.71547652b82fep0;
     const real log2e_low = BY_PRECISION(0x1.4ae0cp-26F, 0x1.777d0ffda0d24p-56);
     mask flat = equal(beta.high, zeros());
     words sign = bits_of(beta.high) & SIGN_BIT;
     vec slope = where(flat, splat(1), magnitude(beta.high)), rate = rounded(slope * log2e);
     vec low = mul_add(slope, splat(log2e_low), exact_mul_add(slope, splat(log2e), -rate));
-    to->scale = where(flat, zeros(), from_bits(bits_of(splat(1)) | sign));
-    to->slope = slope;
-    to->stretch = splat(2);
-    to->rate.high = rate;
-    to->rate.low =
+    p->scale = where(flat, zeros(), from_bits(bits_of(splat(1)) | sign));
+    p->slope = slope;
+    p->stretch = splat(2);
+    p->rate.high = rate;
+    p->rate.low =
         REAL_BITS == 32 ? mul_add(from_bits(bits_of(beta.low) ^ sign), splat(log2e), low) : low;
-}
 
-INLINE void set_usual_policy(policy *p, pair beta, vec xi, vec keep) {
-    set_usual_tilt(&p->tilt, beta);
     p->beta = beta.high;
     p->beta_more = splat(1);
     p->keep = keep;
@@ -113,8 +106,8 @@ OUTLINE void set_unusual_policy(policy *p, mask lanes, softmax_policy given) {
     policy own;
     share_usual_policy(&own, given);
     if (moved) {
-        own.tilt.scale *= two_to(moved);
-        own.tilt.stretch *= two_to(beyond);
+        own.scale *= two_to(moved);
+        own.stretch *= two_to(beyond);
         own.beta = splat((real)beta.fraction * two_to(first));
         own.beta_more = splat(two_to(clamp(MIN_POWER, beta.power - first, MAX_POWER - 1)));
     }
@@ -123,14 +116,14 @@ OUTLINE void set_unusual_policy(policy *p, mask lanes, softmax_policy given) {
         own.lapse = scaled(own.xi.fraction, own.xi.power + HEADROOM);
     }
 #define BLEND(field) p->field = where(lanes, own.field, p->field)
-    BLEND(tilt.scale), BLEND(tilt.slope), BLEND(tilt.stretch), BLEND(tilt.rate.high),
-        BLEND(tilt.rate.low);
+    BLEND(scale), BLEND(slope), BLEND(stretch), BLEND(rate.high),
+        BLEND(rate.low);
     BLEND(beta), BLEND(beta_more), BLEND(keep), BLEND(lapse), BLEND(xi.fraction), BLEND(xi.power);
     p->unusual = true;
 }
 
 INLINE void set_flags(policy *p, unsigned rows) {
-    p->scales = ~lane_bits(equal(p->tilt.scale, splat(1))) & rows;
+    p->scales = ~lane_bits(equal(p->scale, splat(1))) & rows;
     p->noisy = lane_bits(below(zeros(), p->xi.fraction)) & rows;
     p->quiet = lane_bits(equal(zeros(), p->xi.fraction)) & rows;
 }
@@ -189,8 +182,6 @@ OUTLINE bad_policies read_policies(policy *p, const softmax_policy *given, size_
     return bad;
 }
 
-INLINE vec times_beta(const cursor *at, const policy *p, vec v) {
-    return v * of_row(at, p->beta) * of_row(at, p->beta_more);
-}
+
 
 #endif

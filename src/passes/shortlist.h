@@ -137,13 +137,12 @@ OUTLINE vec make_shortlist(const tile *t, const policy *p, shortlist *list) {
                      by_count && by_mass ? 0 : cut->min_p, list);
     if (shares_of_all && list->count) {
         tile leaders = tile_of_list(t, &list->plan, list->x, list->count);
-        tilt unit;
         terms e;
-        start_measure(&e, cut, p, &unit);
-        set_peak(&leaders, &e, highest_level(&leaders, e.scale, e.scales, 0));
-        total = sum_terms(t, &e, false);
+        start_measure(&e, cut, p);
+        finish_measure(&leaders, p, &e, highest_level(&leaders, e.scale, e.scales, 0));
+        total = sum_terms(t, e, false);
         complete |=
-            lane_of(total, 0) * (real)cut->top_p <= lane_of(sum_terms(&leaders, &e, false), 0);
+            lane_of(total, 0) * (real)cut->top_p <= lane_of(sum_terms(&leaders, e, false), 0);
     }
     list->count = few || complete ? list->count : 0;
     return list->count ? total : zeros();

@@ -17,15 +17,29 @@ INLINE vec quiet_standing(view v, const terms *e, vec level) {
 }
 
 INLINE vec standing_of(view v, const mixture *m, vec level, vec term) {
-    if (!m->p->noisy) {
+    if (!m->noisy) {
         return quiet_standing(v, &m->e, level);
     }
     vec noisy = log_of_chance(v, m, level, plain_chance(v, m, term));
-    return m->p->quiet ? where(has_noise(v, m), noisy, quiet_standing(v, &m->e, level)) : noisy;
+    return m->quiet ? where(has_noise(v, m), noisy, quiet_standing(v, &m->e, level)) : noisy;
+}
+
+/* The sums of log p, weighted by mass and by term. */
+PASS pair sum_log_probs(const tile *restrict t, mixture m) {
+    TALLY(by_mass, SUMS);
+    TALLY(by_term, SUMS);
+    EACH_OPTION_COMPACT(at, t, (&by_mass, &by_term), {
+        vec x = input(at, 0), level = level_of(at->view, &m.e, x);
+        chance c = plain_chance(at->view, &m, term_again(at, &m.e, 0));
+        vec log_prob = only(on_offer(x), log_of_chance(at->view, &m, level, c));
+        add(at, &by_mass, c.mass * log_prob);
+        add(at, &by_term, c.term * log_prob);
+    });
+    return (pair){by_mass.value, by_term.value};
 }
 
 /* Keeps the terms where there is room. */
-PASS void appraise(const tile *restrict t, const policy *restrict p, appraisal *restrict a) {
+INLINE void appraise(const tile *t, const policy *p, appraisal *a) {
     mixture *m = &a->m;
     find_peak(t, p, 0, &m->e);
     parting parts;
@@ -33,26 +47,18 @@ PASS void appraise(const tile *restrict t, const policy *restrict p, appraisal *
     TALLY(gaps, SUMS);
     EACH_OPTION_COMPACT(at, t, (&parts.rest, &gaps, &parts.ties), {
         vec level = level_of(at->view, &m->e, input(at, 0));
-        vec term = add_term(at, &parts, &m->e, level, 0, has_room(t, 0));
+        vec term = add_term(at, &parts, &m->e, level, 0, at->room[0]);
         add(at, &gaps, term * quiet_standing(at->view, &m->e, level));
     });
     m->z = partition_of(&parts, &m->e);
     mix(t, p, m, false);
     a->mean_standing = gaps.value / m->z.total;
     a->entropy = 0 - m->log_top - a->mean_standing;
-    if (p->noisy) {
-        TALLY(by_mass, SUMS);
-        TALLY(by_term, SUMS);
-        EACH_OPTION_COMPACT(at, t, (&by_mass, &by_term), {
-            vec x = input(at, 0), level = level_of(at->view, &m->e, x);
-            chance c = plain_chance(at->view, m, term_again(at, &m->e, 0));
-            vec log_prob = only(on_offer(x), log_of_chance(at->view, m, level, c));
-            add(at, &by_mass, c.mass * log_prob);
-            add(at, &by_term, c.term * log_prob);
-        });
+    if (m->noisy) {
+        pair sums = sum_log_probs(t, *m);
         mask noisy = has_noise(AS_IS, m);
-        a->entropy = where(noisy, 0 - by_mass.value / m->z.total, a->entropy);
-        a->mean_standing = where(noisy, by_term.value / m->z.total, a->mean_standing);
+        a->entropy = where(noisy, 0 - sums.high / m->z.total, a->entropy);
+        a->mean_standing = where(noisy, sums.low / m->z.total, a->mean_standing);
     }
 }
 

@@ -4,11 +4,11 @@
 
 #include "policy.h"
 
-/* A `level` is a score times the tilt's scale, so the likeliest option has the highest. */
+/* A `level` is a score times the policy's scale, so the likeliest option has the highest. */
 typedef struct terms {
-    const tilt *tilt;
-    bool scales, unusual, shifts;
-    vec scale, stretch; /* the tilt's, as the peak leaves them */
+    bool scales, shifts;
+    vec scale, slope, stretch; /* the policy's, as the peak leaves them */
+    pair rate;
     vec peak;           /* the highest level */
     vec shift;          /* the peak if that is beyond SOFTMAX_SHIFT_THRESHOLD, and otherwise 0 */
     vec bias;           /* gives the peak's term the power HEADROOM */
@@ -25,33 +25,34 @@ INLINE vec level_of(view v, const terms *e, vec x) {
 
 /* Under a steep beta, only rows with a small peak need magnifying, or could bear it. So the peak is
  * sought without. */
-INLINE mask is_steep(const terms *e) { return below(splat(1), magnitude(e->tilt->scale)); }
+INLINE mask is_steep(const policy *p) { return below(splat(1), magnitude(p->scale)); }
 
-INLINE void start_terms(terms *e, const tilt *of, bool scales, bool unusual) {
-    e->tilt = of;
-    e->scales = scales;
-    e->unusual = unusual;
-    e->scale = of->scale;
-    e->stretch = of->stretch;
-    if (RARELY(unusual)) {
-        e->scale = where(is_steep(e), e->scale * two_to(-MAGNIFICATION), e->scale);
+INLINE void start_terms(terms *e, const policy *p) {
+    e->scales = p->scales;
+    e->scale = p->scale;
+    e->slope = p->slope;
+    e->stretch = p->stretch;
+    e->rate.high = p->rate.high;
+    e->rate.low = p->rate.low;
+    if (RARELY(p->unusual)) {
+        e->scale = where(is_steep(p), e->scale * two_to(-MAGNIFICATION), e->scale);
     }
 }
 
-INLINE void set_peak(const tile *t, terms *e, vec highest) {
+INLINE void set_peak(const tile *t, const policy *p, terms *e, vec highest) {
     e->peak = larger(highest, splat(-REAL_MAX));
-    if (RARELY(e->unusual)) {
-        vec most = where(is_steep(e), splat(two_to(MAGNIFICATION)), splat(1));
+    if (RARELY(p->unusual)) {
+        vec most = where(is_steep(p), splat(two_to(MAGNIFICATION)), splat(1));
         vec magnified = where(below(magnitude(e->peak), splat(1)), most, splat(1));
         e->scale *= magnified;
         e->peak *= magnified;
         e->stretch = smaller(e->stretch * (most / magnified), splat(two_to(MAX_POWER)));
     }
-    mask beyond = below(splat((real)SOFTMAX_SHIFT_THRESHOLD), magnitude(e->peak) * e->tilt->slope);
+    mask beyond = below(splat((real)SOFTMAX_SHIFT_THRESHOLD), magnitude(e->peak) * e->slope);
     vec bias = splat(POWER_BIAS + HEADROOM);
     e->shifts = rows_in(t, beyond);
     e->shift = zeros();
-    e->bias = mul_add(-e->peak, e->tilt->rate.high, bias);
+    e->bias = mul_add(-e->peak, e->rate.high, bias);
     if (RARELY(e->shifts)) {
         e->shift = only(beyond, e->peak);
         e->bias = where(beyond, bias, e->bias);
@@ -78,8 +79,8 @@ LIGHT_PASS vec highest_or_bad(const tile *restrict t, vec scale, bool scales) {
 
 /* Leaves bad rows for the total to show. */
 INLINE void find_peak(const tile *t, const policy *p, size_t which, terms *e) {
-    start_terms(e, &p->tilt, p->scales, p->unusual);
-    set_peak(t, e, highest_level(t, e->scale, e->scales, which));
+    start_terms(e, p);
+    set_peak(t, p, e, highest_level(t, e->scale, e->scales, which));
 }
 
 INLINE void check_peak(tile *t, vec highest) {
@@ -91,11 +92,10 @@ INLINE void check_peak(tile *t, vec highest) {
 
 /* With `exact`, the rounding of level - shift is carried along, as a term of any size needs. */
 INLINE exponent exponent_of(view v, const terms *e, vec level, bool exact) {
-    pair rate = {seen(v, e->tilt->rate.high), seen(v, e->tilt->rate.low)};
-    exponent power = split_product(level - seen(v, e->shift), rate, seen(v, e->bias));
+    pair rate = {seen(v, e->rate.high), seen(v, e->rate.low)};
+    exponent power = split_product(RARELY(e->shifts) ? level - seen(v, e->shift) : level, rate, seen(v, e->bias));
     if (exact && RARELY(e->shifts)) {
-        power.remainder =
-            mul_add(two_sum(level, -seen(v, e->shift)).low, rate.high, power.remainder);
+        power.remainder = mul_add(two_sum(level, -seen(v, e->shift)).low, rate.high, power.remainder);
     }
     return power;
 }
@@ -112,7 +112,7 @@ INLINE vec term_at(const cursor *at, const terms *e, vec x) {
 
 /* The term that an earlier walk kept if it had room, and otherwise a new one. */
 INLINE vec term_again(const cursor *at, const terms *e, size_t which) {
-    return has_room(at->t, which) ? kept(at, which) : term_at(at, e, input(at, which));
+    return at->room[which] ? kept(at, which) : term_at(at, e, input(at, which));
 }
 
 /* The whole power nearest to that of a term over the peak's. */
@@ -128,7 +128,7 @@ INLINE vec half_gap(view v, const terms *e, vec level) {
 
 /* addend + beta (x - the peak's x) */
 INLINE vec plus_gap(view v, const terms *e, vec half, vec addend) {
-    return mul_add(half * seen(v, e->tilt->slope), seen(v, e->stretch), addend);
+    return mul_add(half * seen(v, e->slope), seen(v, e->stretch), addend);
 }
 
 /* Rejects the rows whose total shows a fault, other than those that are `ignored`. */
@@ -140,10 +140,10 @@ INLINE void check_total(tile *t, vec total, unsigned ignored) {
 }
 
 /* The sum of the terms. With `keeps`, they are kept even where that overwrites the scores. */
-LIGHT_PASS vec sum_terms(const tile *restrict t, const terms *restrict e, bool keeps) {
+LIGHT_PASS vec sum_terms(const tile *restrict t, terms e, bool keeps) {
     TALLY(total, SUMS);
     EACH_OPTION(at, t, (&total), {
-        vec term = term_at(at, e, input(at, 0));
+        vec term = term_at(at, &e, input(at, 0));
         look_ahead(at, 0);
         add(at, &total, term);
         if (keeps) {
@@ -173,21 +173,24 @@ INLINE vec lowered_with_sign(vec lifted) {
     return only(at_most(splat(two_to(LIFT + LEAST_POWER)), magnitude(lifted)), unlifted(lifted));
 }
 
-/* Divides terms by their total: a short row directly, as that has the least latency, and a longer
- * one by a reciprocal in two parts. Either way, a term that is the whole total gives exactly 1. */
+/* Divides terms by their total: a few directly, as that has the least latency, and more by a
+ * reciprocal in two parts. Either way, a term that is the whole total gives exactly 1. */
 typedef struct divisor {
+    bool direct;
     vec high, low;
 } divisor;
 
-INLINE divisor divisor_of(vec total) {
+INLINE divisor divisor_of(const tile *t, vec total) {
+    if (!HAS_STRANDS && t->cols <= 8) {
+        return (divisor){true, total, total * two_to(LEAST_POWER)};
+    }
     pair inverse = reciprocal(total, LIFT);
-    return HAS_STRANDS ? (divisor){inverse.high, inverse.low}
-                       : (divisor){total, total * two_to(LEAST_POWER)};
+    return (divisor){false, inverse.high, inverse.low};
 }
 
 INLINE vec share_of(const cursor *at, vec term, divisor d) {
-    return HAS_STRANDS ? lowered(mul_add(term, of_row(at, d.high), term * of_row(at, d.low)))
-                       : only(at_most(d.low, term), term) / d.high;
+    return d.direct ? only(at_most(d.low, term), term) / d.high
+                    : lowered(mul_add(term, of_row(at, d.high), term * of_row(at, d.low)));
 }
 
 #endif

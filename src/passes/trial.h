@@ -39,16 +39,16 @@ INLINE void find_likelihood(const mixture *m, trial given, bool needs_chance, li
     vec level = level_of(AS_IS, &m->e, given.score);
     l->counts = on_offer(given.score) & negated(given.missed);
     l->meant = splat(1);
-    if (m->p->noisy || needs_chance) {
+    if (m->noisy || needs_chance) {
         l->own = any_chance(AS_IS, m, level);
         l->term = scaled(l->own.term, l->own.power);
     } else {
         l->term = term_of(AS_IS, &m->e, level);
         l->own = (chance){l->term, l->term, zeros()};
     }
-    if (m->p->noisy) {
+    if (m->noisy) {
         l->log_prob = noisy_log_prob(AS_IS, m, given.score, level, l->own);
-        l->meant = where(has_noise(AS_IS, m), l->own.term * m->p->keep / l->own.mass, l->meant);
+        l->meant = where(has_noise(AS_IS, m), l->own.term * m->keep / l->own.mass, l->meant);
     } else {
         l->log_prob = quiet_log_prob(AS_IS, m, level);
     }

@@ -19,7 +19,6 @@
 
 #define BACKEND avx512
 #define FUSED true
-#define FREE_MASKING true
 #define OP(name) BY_PRECISION(_mm512_##name##_ps, _mm512_##name##_pd)
 #define COMPARE BY_PRECISION(_mm512_cmp_ps_mask, _mm512_cmp_pd_mask)
 typedef BY_PRECISION(__mmask16, __mmask8) mask;
@@ -77,6 +76,9 @@ INLINE mask first_lanes(size_t count) { return (mask)((1U << count) - 1); }
 INLINE unsigned lane_bits(mask m) { return m; }
 INLINE vec where(mask m, vec yes, vec no) { return OP(mask_mov)(no, m, yes); }
 INLINE vec only(mask m, vec v) { return OP(maskz_mov)(m, v); }
+INLINE words only_words(mask m, words v) {
+    return (words)BY_PRECISION(_mm512_maskz_mov_epi32, _mm512_maskz_mov_epi64)(m, (__m512i)v);
+}
 INLINE words plus_one_if(mask m, words count) {
     return (words)BY_PRECISION(_mm512_mask_mov_epi32, _mm512_mask_mov_epi64)((__m512i)count, m,
                                                                              (__m512i)(count + 1));

@@ -62,10 +62,10 @@ INLINE mask first_lanes(size_t count) { return count > 0; }
 INLINE unsigned lane_bits(mask m) { return m; }
 INLINE vec where(mask m, vec yes, vec no) { return m ? yes : no; }
 INLINE vec only(mask m, vec v) { return m ? v : 0; }
+INLINE words only_words(mask m, words v) { return m ? v : 0; }
 INLINE words plus_one_if(mask m, words count) { return count + m; }
 
 /* These touch only the first `count` elements, from 1 to LANES; the other lanes load as 0. */
-#define FREE_MASKING false /* whether they cost no more than whole loads and stores */
 INLINE vec load_first(const real *from, size_t count) { return (void)count, *from; }
 INLINE void store_first(real *to, size_t count, vec v) { (void)count, *to = v; }
 

@@ -4,7 +4,6 @@
 
 #include "lanes.h"
 
-#define FREE_MASKING false
 typedef words mask;
 typedef BY_PRECISION(int32_t, int64_t) signed_words __attribute__((vector_size(VECTOR_BYTES)));
 
@@ -15,6 +14,7 @@ INLINE mask equal_words(words a, words b) { return (mask)(a == b); }
 INLINE mask precedes(words a, words b) { return (mask)((signed_words)a < (signed_words)b); }
 INLINE mask negated(mask m) { return ~m; }
 INLINE vec only(mask m, vec v) { return (vec)(m & (words)v); }
+INLINE words only_words(mask m, words v) { return m & v; }
 INLINE vec where(mask m, vec yes, vec no);
 INLINE words plus_one_if(mask m, words count) { return count - m; }
 

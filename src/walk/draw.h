@@ -81,12 +81,12 @@ INLINE void seek(cursor *at, size_t row, size_t start, size_t end) {
     at->option = lane_numbers() + (word)start;
     at->left = (ptrdiff_t)end - (ptrdiff_t)start;
     at->in = offset_of(at->t->in_strides, row, start);
-    at->in_tail = true;
+    at->partial = LANES > 1;
 }
 
 INLINE vec weights_at(const cursor *at, weigher *weigh, const void *odds) {
     vec weights = weigh(at, odds, input(at, 0));
-    return may_be_partial(at) ? only(is_filled(at), weights) : weights;
+    return at->partial ? only(is_filled(at), weights) : weights;
 }
 
 INLINE void add_weights(doubles sums[SEGMENT_SUMS / DOUBLES], vec weights) {
@@ -104,13 +104,10 @@ INLINE void add_weights(doubles sums[SEGMENT_SUMS / DOUBLES], vec weights) {
 /* The sums are folded by halves, so it does not matter how far they have rotated. */
 INLINE double sum_segment(cursor *at, weigher *weigh, const void *odds) {
     doubles sums[SEGMENT_SUMS / DOUBLES] = {0};
-    for (at->in_tail = false; LANES > 1 && has_whole_chunk(at);) {
-        UNROLLED
-        for (size_t turn = 0; turn < CHUNK; turn++, advance(at)) {
-            add_weights(sums, weights_at(at, weigh, odds));
-        }
+    for (at->partial = false; FUSED && LANES > 1 && at->in_steps.lane == 1 && at->left >= LANES; advance(at)) {
+        add_weights(sums, weights_at(at, weigh, odds));
     }
-    for (at->in_tail = true; at->left > 0; advance(at)) {
+    for (at->partial = LANES > 1; at->left > 0; advance(at)) {
         add_weights(sums, weights_at(at, weigh, odds));
     }
     UNROLLED
@@ -132,17 +129,12 @@ INLINE double sum_segment(cursor *at, weigher *weigh, const void *odds) {
 enum { DRAW_SCRATCH = 2 * SEGMENTS };
 
 INLINE words draw_by_segments(const tile *t, weigher *weigh, const void *odds, per_row *target) {
-    ptrdiff_t step = t->in_strides.col;
-    plan along;
-    along.depth = LANES;
-    along.width = 1;
-    along.in = along.out = (steps){step, LANES * step, 0};
-    along.unrolled_from = step == 1 ? CHUNK * LANES : PTRDIFF_MAX;
     cursor at;
-    at.t = t;
-    at.plan = &along;
-    at.visited = 0;
+    start_walk(&at, t, PADDED(NULL));
+    start_packed(&at);
+    at.in_steps = (steps){t->in_strides.col, LANES * t->in_strides.col, 0};
     at.out = 0;
+    at.visited = 0;
     index_lanes start = {{0}};
     size_t span = t->cols, rows = rows_of(t);
     for (size_t length; span > SEGMENTS; span = length) {

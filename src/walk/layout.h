@@ -5,7 +5,7 @@
 #include "walk.h"
 
 /* Along, a tile's input stays within this, so that it and its results stay in the first cache. */
-enum { TILE_BYTES = 8192 };
+enum { TILE_BYTES = 16384 };
 
 /* Longer rows than this are cut one at a time. */
 enum { TILED_CUTS = 128 };
@@ -30,26 +30,19 @@ INLINE void fill_lanes(plan *p) {
 }
 
 OUTLINE void make_plan(plan *p, softmax_strides in, softmax_strides out, size_t rows, size_t cols) {
-    if (rows > 1 && suits_across(in)) {
-        *p = (plan){lane_numbers(), splat_word(0), false, 1, rows, LANES, .ahead = sizeof(vec)};
-        if (in.col == (ptrdiff_t)rows && out.col == in.col && out.row == 1) {
-            fill_lanes(p);
-        }
-    } else {
-        bool small = rows * cols * sizeof(real) <= 2 * TILE_BYTES;
-        *p = (plan){splat_word(0),
-                    lane_numbers(),
-                    true,
-                    LANES,
-                    1,
-                    rows,
-                    .ahead = small ? rows * (size_t)in.row * sizeof(real) : 1024};
+    bool along = p->along = rows == 1 || !suits_across(in);
+    p->packed = along && in.col == 1 && out.col == 1 && cols >= LANES;
+    p->lane_rows = along ? splat_word(0) : lane_numbers();
+    p->lane_options = along ? lane_numbers() : splat_word(0);
+    p->depth = along ? LANES : 1;
+    p->width = along ? 1 : rows;
+    p->runs = along ? rows : LANES;
+    if (!along && in.col == (ptrdiff_t)rows && out.col == in.col && out.row == 1) {
+        fill_lanes(p);
     }
     p->in = steps_of(p, in);
     p->out = steps_of(p, out);
-    bool plain =
-        p->in.lane == 1 && p->out.lane == 1 && (FREE_MASKING || p->depth * p->width == LANES);
-    p->unrolled_from = plain ? CHUNK * LANES : PTRDIFF_MAX;
+    p->ahead = !along ? sizeof(vec) : rows * cols * sizeof(real) <= TILE_BYTES ? rows * (size_t)in.row * sizeof(real) : 1024;
 }
 
 /* Rows elsewhere than in the job, for reading alone. */

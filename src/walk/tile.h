@@ -40,11 +40,10 @@ typedef struct steps {
  * fills the lanes. */
 typedef struct plan {
     words lane_rows, lane_options; /* what each lane holds in the first vector */
-    bool along;
+    bool along, packed;            /* packed: along rows of neighbours, that fill a vector */
     size_t depth, width, runs;
     steps in, out;
-    ptrdiff_t unrolled_from; /* the options left that a chunk of plain loads needs */
-    size_t ahead;            /* bytes to what is read next */
+    size_t ahead;   /* bytes to what is read next */
 } plan;
 
 typedef struct tile {

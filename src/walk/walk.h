@@ -23,41 +23,72 @@ typedef struct tallies {
     tally *a, *b, *c, *d; /* sums first */
 } tallies;
 
+/* It copies what it needs of the tile, as the compiler would read that again after every store. */
 typedef struct cursor {
     const tile *t;
-    const plan *plan;
     tallies tallies;
-    view view;
-    words option; /* the number of each lane's */
+    const real *ins[2];
+    real *outs[2];
+    vec *scratch;
+    size_t cols, kept_at, ahead;
+    bool room[2];
+
+    bool packed, partial; /* constants: the nest in hand, and whether lanes may be empty */
+    steps in_steps, out_steps;
+    size_t runs, whole;     /* `whole` counts the full vectors of a packed row */
+    ptrdiff_t filled, pace; /* the lanes that a vector can fill, and by how much `left` falls */
+
     size_t run, visited;
-    ptrdiff_t left;    /* options from here to the end of the row */
+    int turn;
+    view view;
+    words option;      /* the number of each lane's */
+    ptrdiff_t left;    /* the lanes that the rest of the row would fill */
     ptrdiff_t in, out; /* offsets */
-    bool in_tail;
 } cursor;
 
 /* Runs the statements for each vector, with `at` as its cursor; then each tally has its value. The
  * tallies are in brackets: EACH_OPTION(at, t, (&total), { ... }), or (NULL) for none. */
-#define EACH_OPTION(at, t, list, ...) WALK(at, t, list, true, __VA_ARGS__)
-/* The same without unrolling, for statements that are long or seldom run. */
-#define EACH_OPTION_COMPACT(at, t, list, ...) WALK(at, t, list, false, __VA_ARGS__)
+#define EACH_OPTION(at, t, list, ...) WALK(at, t, list, CHUNK, __VA_ARGS__)
+/* The same without unrolling, for statements that are long. */
+#define EACH_OPTION_COMPACT(at, t, list, ...) WALK(at, t, list, 1, __VA_ARGS__)
+/* The same in the least code, for statements that seldom run. */
+#define EACH_OPTION_SELDOM(at, t, list, ...) WALK(at, t, list, 0, __VA_ARGS__)
 
 #define FIRST_FOUR(a, b, c, d, ...) ((tallies){a, b, c, d})
 #define PADDED(...) FIRST_FOUR(__VA_ARGS__, NULL, NULL, NULL, NULL)
+
+/* The second nest serves any layout, and the first is the same for packed rows. There, a walk with
+ * no tally leaves the rows' ends to the last, since a load just after a masked store would stall. */
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WALK(at, t, list, unrolls, ...)                                                            \
-    do {                                                                                           \
-        cursor at[1];                                                                              \
-        start_walk(at, t, PADDED list);                                                            \
-        do {                                                                                       \
-            for (start_run(at); (unrolls) && has_whole_chunk(at); end_vector(at)) {                \
-                UNROLLED                                                                           \
-                for (int turn = 0; turn < CHUNK; turn++, advance(at))                              \
-                    __VA_ARGS__                                                                    \
-            }                                                                                      \
-            for (at->in_tail = true; at->left > 0; advance(at), end_vector(at))                    \
-                __VA_ARGS__                                                                        \
-        } while (end_run(at));                                                                     \
-        FOR_TALLIES(at, end_walk);                                                                 \
+#define WALK(at, t, list, turns, ...) \
+    do { \
+        cursor at[1]; \
+        start_walk(at, t, PADDED list); \
+        if (HAS_STRANDS && FUSED && (turns) && t->plan->packed) { \
+            for (start_packed(at); start_run(at); end_run(at)) { \
+                do { \
+                    UNROLLED \
+                    for (at->turn = 0; at->turn < (turns); at->turn++) { \
+                        __VA_ARGS__ \
+                        if (advance(at), at->turn + 1 < (turns) && at->visited == at->whole) { \
+                            break; \
+                        } \
+                    } \
+                    end_turns(at, turns); \
+                } while (at->visited < at->whole); \
+                if (at->tallies.a && reach_end(at)) { \
+                    __VA_ARGS__ \
+                    at->visited++; \
+                } \
+            } \
+            for (start_packed(at); !at->tallies.a && start_run(at) && reach_end(at); end_run(at)) \
+                __VA_ARGS__ \
+        } else { \
+            for (start_any(at); start_run(at); end_run(at)) { \
+                do __VA_ARGS__ while (advance(at), end_vector(at), at->left > 0); \
+            } \
+        } \
+        FOR_TALLIES(at, end_walk); \
     } while (false)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -82,11 +113,26 @@ enum {
      : (takes) & (RNG | CUT) ? SHORT                                                               \
                              : 3 * SHORT / 2)
 
+/* From one vector of an array to the next. Short rows only use it to look ahead. */
+INLINE ptrdiff_t step_through(softmax_strides strides) {
+    return EXTENT == SHORT_ROW ? LANES : EXTENT == SHORT_ROWS && strides.col != 1 ? strides.col : LANES * strides.col;
+}
+
 INLINE void start_walk(cursor *at, const tile *t, tallies list) {
     at->t = t;
-    at->plan = t->plan;
+    at->scratch = t->scratch;
+    at->cols = t->cols;
+    at->kept_at = t->kept_at;
+    at->ahead = LANES > 1 && EXTENT != SHORT_ROW ? t->plan->ahead : 0;
+    at->runs = HAS_STRANDS ? t->plan->runs : 1;
+    at->whole = t->cols / LANES;
+    UNROLLED
+    for (size_t which = 0; which < 2; which++) {
+        at->ins[which] = t->in[which];
+        at->outs[which] = t->out[which];
+        at->room[which] = has_room(t, which);
+    }
     at->tallies = list;
-    at->run = 0;
     size_t apart = EXTENT == SHORT_ROW ? SHORT / LANES : STRANDS;
     vec *parts = t->scratch + (EXTENT == SHORT_ROW ? 2 * apart : 0);
     (void)(list.a && (list.a->parts = parts));
@@ -94,57 +140,67 @@ INLINE void start_walk(cursor *at, const tile *t, tallies list) {
     (void)(list.c && (list.c->parts = parts + 2 * apart));
 }
 
+INLINE void start_packed(cursor *at) {
+    at->packed = true;
+    at->run = 0;
+    at->in_steps = (steps){1, LANES, at->t->in_strides.row};
+    at->out_steps = (steps){1, LANES, at->t->out_strides.row};
+    at->filled = at->pace = LANES;
+}
+
+INLINE void start_any(cursor *at) {
+    const plan *p = at->t->plan;
+    at->packed = false;
+    at->run = 0;
+    at->in_steps = HAS_STRANDS ? p->in : (steps){1, step_through(at->t->in_strides), 0};
+    at->out_steps = HAS_STRANDS ? p->out : (steps){1, step_through(at->t->out_strides), 0};
+    at->filled = HAS_STRANDS ? (ptrdiff_t)(p->depth * p->width) : LANES;
+    at->pace = HAS_STRANDS ? (ptrdiff_t)(LANES * p->width) : PACE;
+}
+
 INLINE view view_of_row(size_t row) { return (view){LANES == 1, selector(splat_word((word)row))}; }
 
-INLINE void start_run(cursor *at) {
-    const tile *t = at->t;
+INLINE bool start_run(cursor *at) {
     at->visited = 0;
-    at->in_tail = false;
-    at->in = at->out = 0;
-    at->left = (ptrdiff_t)t->cols;
-    at->view = AS_IS;
-    at->option = EXTENT == SHORT_ROW ? lane_numbers() : splat_word(0);
-    if (HAS_STRANDS) {
-        size_t skipped = at->plan->along ? 0 : at->run * at->plan->depth;
-        at->in = (ptrdiff_t)at->run * at->plan->in.run;
-        at->out = (ptrdiff_t)at->run * at->plan->out.run;
-        at->left -= (ptrdiff_t)skipped;
-        at->view.as_is = false;
-        at->view.selected = selector(at->plan->lane_rows + (word)(at->plan->along ? at->run : 0));
-        at->option = at->plan->lane_options + (word)skipped;
+    at->partial = !at->packed && LANES > 1 && EXTENT != SHORT_ROWS;
+    at->in = (ptrdiff_t)at->run * at->in_steps.run;
+    at->out = (ptrdiff_t)at->run * at->out_steps.run;
+    at->left = (ptrdiff_t)at->cols;
+    at->view = at->packed ? view_of_row(at->run) : AS_IS;
+    at->option = at->packed || EXTENT == SHORT_ROW ? lane_numbers() : splat_word(0);
+    if (HAS_STRANDS && !at->packed) {
+        const plan *p = at->t->plan;
+        size_t row = p->along ? at->run : 0, skipped = (at->run - row) * p->depth;
+        at->left = (ptrdiff_t)((at->cols - skipped) * p->width);
+        at->view = (view){false, selector(p->lane_rows + (word)row)};
+        at->option = p->lane_options + (word)skipped;
     }
+    return at->run < at->runs;
 }
 
-INLINE bool has_whole_chunk(const cursor *at) {
-    return FUSED && HAS_STRANDS && at->left >= at->plan->unrolled_from;
+/* Goes to what a packed row has past its full vectors, if anything. */
+INLINE bool reach_end(cursor *at) {
+    size_t passed = at->whole * LANES;
+    at->partial = true;
+    at->left = (ptrdiff_t)(at->cols % LANES);
+    at->in = (ptrdiff_t)at->run * at->in_steps.run + (ptrdiff_t)passed;
+    at->out = (ptrdiff_t)at->run * at->out_steps.run + (ptrdiff_t)passed;
+    at->option = lane_numbers() + (word)passed;
+    return at->left > 0;
 }
 
-/* The lanes that hold options. */
 INLINE size_t filled_lanes(const cursor *at) {
-    if (LANES == 1 || EXTENT == SHORT_ROWS) {
-        return LANES;
-    }
-    if (EXTENT == SHORT_ROW) {
-        return least((size_t)at->left, LANES);
-    }
-    return at->in_tail ? least((size_t)at->left, at->plan->depth) * at->plan->width
-                       : at->plan->depth * at->plan->width;
+    return (size_t)(at->left < at->filled ? at->left : at->filled);
 }
 
 INLINE mask is_filled(const cursor *at) { return first_lanes(filled_lanes(at)); }
-INLINE bool may_be_partial(const cursor *at) {
-    return LANES > 1 && at->in_tail && EXTENT != SHORT_ROWS;
-}
 
 INLINE void advance(cursor *at) {
-    const tile *t = at->t;
     at->visited++;
-    at->left -= PACE;
+    at->left -= at->pace;
     at->option += (word)PACE;
-    at->in += HAS_STRANDS ? at->plan->in.vector : EXTENT == LONG_ROWS ? t->in_strides.col : LANES;
-    at->out += HAS_STRANDS           ? at->plan->out.vector
-               : EXTENT == LONG_ROWS ? t->out_strides.col
-                                     : LANES;
+    at->in += at->in_steps.vector;
+    at->out += at->out_steps.vector;
 }
 
 INLINE void end_chunk(const cursor *at, tally *s) {
@@ -154,13 +210,15 @@ INLINE void end_chunk(const cursor *at, tally *s) {
     }
 }
 
+INLINE void end_turns(cursor *at, int turns) {
+    if (at->turn == turns && (turns == CHUNK * WALK_GROUPS || at->visited % (CHUNK * WALK_GROUPS) == 0)) {
+        FOR_TALLIES(at, end_chunk);
+    }
+}
+
 /* A chunk is closed if the row has all of it. */
 INLINE void end_vector(cursor *at) {
-    const tile *t = at->t;
-    size_t groups = WALK_GROUPS;
-    bool aligned = (!at->in_tail && groups == 1) || at->visited % (CHUNK * groups) == 0;
-    bool complete = !at->in_tail || !HAS_STRANDS || at->visited * LANES <= t->cols;
-    if (EXTENT != SHORT_ROW && aligned && complete) {
+    if (EXTENT != SHORT_ROW && at->visited % (CHUNK * WALK_GROUPS) == 0 && at->visited * PACE <= at->cols) {
         FOR_TALLIES(at, end_chunk);
     }
 }
@@ -175,19 +233,18 @@ INLINE void put_aside(const cursor *at, tally *s) {
             s->parts[at->run * GROUPS + g] = sum_so_far(s, GROUPS, g);
         }
         clear(s);
-    } else if (at->plan->along) {
+    } else if (at->packed || at->t->plan->along) {
         vec all = combined(s->reduction, s->partial[0], s->partial[1]);
         s->value = where(is_lane(at->run), fold_lanes(s->reduction, all, LANES), s->value);
         clear(s);
     }
 }
 
-INLINE bool end_run(cursor *at) {
-    if (!HAS_STRANDS) {
-        return false;
+INLINE void end_run(cursor *at) {
+    if (HAS_STRANDS) {
+        FOR_TALLIES(at, put_aside);
     }
-    FOR_TALLIES(at, put_aside);
-    return ++at->run < at->plan->runs;
+    at->run++;
 }
 
 INLINE void end_walk(const cursor *at, tally *s) {
@@ -202,10 +259,10 @@ INLINE void end_walk(const cursor *at, tally *s) {
     } else if (!HAS_STRANDS) {
         s->value = r == SUMS ? sum_so_far(s, 1, 0) : all;
     } else if (r == SUMS) {
-        s->value = at->plan->along ? fold_along(s->parts, t->rows)
-                                   : fold_across(s->parts, at->plan->depth, at->plan->width);
-    } else if (!at->plan->along) {
-        s->value = fold_depth(r, all, at->plan->depth, at->plan->width);
+        s->value = at->t->plan->along ? fold_along(s->parts, t->rows)
+                                   : fold_across(s->parts, at->t->plan->depth, at->t->plan->width);
+    } else if (!at->t->plan->along) {
+        s->value = fold_depth(r, all, at->t->plan->depth, at->t->plan->width);
     }
 }
 
@@ -223,41 +280,30 @@ INLINE mask holds(const cursor *at, mask per_row) {
 }
 
 INLINE vec read_lanes(const cursor *at, const real *from, ptrdiff_t step) {
-    return at->in_tail    ? load_some(from, step, filled_lanes(at))
-           : FREE_MASKING ? load_first(from, filled_lanes(at))
-                          : load(from);
+    return at->partial ? load_some(from, step, filled_lanes(at)) : load(from);
 }
 
-INLINE ptrdiff_t out_lane_step(const cursor *at) { return HAS_STRANDS ? at->plan->out.lane : 1; }
-
 INLINE vec input(const cursor *at, size_t which) {
-    const tile *t = at->t;
-    return EXTENT == SHORT_ROWS
-               ? t->scratch[which * t->cols + at->visited]
-               : read_lanes(at, t->in[which] + at->in, HAS_STRANDS ? at->plan->in.lane : 1);
+    return EXTENT == SHORT_ROWS ? at->scratch[which * at->cols + at->visited]
+                                : read_lanes(at, at->ins[which] + at->in, at->in_steps.lane);
 }
 
 INLINE void output(const cursor *at, size_t which, vec v) {
-    const tile *t = at->t;
     if (EXTENT == SHORT_ROWS) {
-        t->scratch[which * t->cols + at->visited] = v;
-    } else if (at->in_tail) {
-        store_some(t->out[which] + at->out, out_lane_step(at), filled_lanes(at), v);
-    } else if (FREE_MASKING) {
-        store_first(t->out[which] + at->out, filled_lanes(at), v);
+        at->scratch[which * at->cols + at->visited] = v;
+    } else if (at->partial) {
+        store_some(at->outs[which] + at->out, at->out_steps.lane, filled_lanes(at), v);
     } else {
-        store(t->out[which] + at->out, v);
+        store(at->outs[which] + at->out, v);
     }
 }
 
 INLINE vec *kept_in_scratch(const cursor *at, size_t which) {
-    const tile *t = at->t;
-    return t->scratch + at->visited +
-           (EXTENT == SHORT_ROW ? which * SHORT / LANES : t->kept_at + which * t->cols);
+    return at->scratch + at->visited + (EXTENT == SHORT_ROW ? which * SHORT / LANES : at->kept_at + which * at->cols);
 }
 
-/* Holds a vector for a later walk. Long rows use the result's array. Without has_room, the input
- * may be lost, and long rows must be sure to have such an array. */
+/* Holds a vector for a later walk. Long rows use the result's array. Without room, the input may
+ * be lost, and long rows must be sure to have such an array. */
 INLINE void keep(const cursor *at, size_t which, vec v) {
     if (EXTENT == LONG_ROWS) {
         output(at, which, v);
@@ -267,23 +313,22 @@ INLINE void keep(const cursor *at, size_t which, vec v) {
 }
 
 INLINE vec kept(const cursor *at, size_t which) {
-    const tile *t = at->t;
-    return EXTENT == LONG_ROWS ? read_lanes(at, t->out[which] + at->out, out_lane_step(at))
+    return EXTENT == LONG_ROWS ? read_lanes(at, at->outs[which] + at->out, at->out_steps.lane)
                                : *kept_in_scratch(at, which);
 }
 
-/* For a walk with arithmetic to spare: fetches the next tile. */
+/* For an operation's longest walk: fetches the next tile. */
 INLINE void look_ahead(const cursor *at, size_t which) {
-    if (HAS_STRANDS) {
-        uintptr_t here = (uintptr_t)(at->t->in[which] + at->in);
-        __builtin_prefetch((const void *)(here + at->plan->ahead)); // NOLINT(*-int-to-ptr)
+    if (LANES > 1 && EXTENT != SHORT_ROW) {
+        uintptr_t here = (uintptr_t)at->ins[which] + (uintptr_t)at->in * sizeof(real);
+        __builtin_prefetch((const void *)(here + at->ahead)); // NOLINT(performance-no-int-to-ptr)
     }
 }
 
 /* Adds to a sum, or puts forward for a maximum. */
 INLINE void add(const cursor *at, tally *s, vec v) {
     v = s->reduction == SUMS ? rounded(v) : v;
-    if (may_be_partial(at)) {
+    if (at->partial) {
         bool from_zero = s->reduction == SUMS || s->reduction == COUNTS;
         v = from_zero ? only(is_filled(at), v) : where(is_filled(at), v, identity(s->reduction));
     }
@@ -295,7 +340,7 @@ INLINE void add(const cursor *at, tally *s, vec v) {
 }
 
 INLINE void count(const cursor *at, tally *s, mask m) {
-    m = may_be_partial(at) ? m & is_filled(at) : m;
+    m = at->partial ? m & is_filled(at) : m;
     s->partial[0] = from_bits(plus_one_if(m, bits_of(s->partial[0])));
 }
 

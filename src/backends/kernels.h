@@ -30,7 +30,11 @@ INLINE softmax_status run_tile(operation *op, tile *t, policy *p, bool per_row, 
                                size_t rows) {
     open_tile(t, first, rows);
     t->policy = t->takes & CUT ? t->job->policy + (per_row ? first : 0) : NULL;
-    if (per_row) {
+    if (per_row && LANES == 1) {
+        softmax_status status = check_policy(t->job->policy + first);
+        reject(t, status != SOFTMAX_OK, status);
+        share_policy(p, status ? &(softmax_policy){1, 0} : t->job->policy + first);
+    } else if (per_row) {
         bad_policies bad = read_policies(p, t->job->policy + first, rows);
         reject(t, bad.beta, SOFTMAX_BAD_BETA);
         reject(t, bad.xi, SOFTMAX_BAD_XI);

@@ -136,21 +136,13 @@ OUTLINE void share_policy(policy *p, const softmax_policy *given) {
     }
 }
 
-/* 1 where a number is 0 or from low to high, and otherwise 0. */
-INLINE doubles is_zero_or_between(double low, doubles v, double high) {
-    doubles zero = splat_double(0), one = splat_double(1);
-    doubles inside = where_at_most(v, splat_double(high), one, zero);
-    return where_at_most(splat_double(low), v, inside,
-                         where_at_most(zero, v, where_at_most(v, zero, one, zero), zero));
-}
-
 typedef struct bad_policies {
     unsigned beta, xi; /* a bit for each row */
 } bad_policies;
 
 /* A policy for each row. */
 OUTLINE bad_policies read_policies(policy *p, const softmax_policy *given, size_t rows) {
-    doubles beta[PARTS], low[PARTS], xi[PARTS], keep[PARTS], usual[PARTS];
+    doubles beta[PARTS], low[PARTS], xi[PARTS], keep[PARTS], raised_beta[PARTS], raised_xi[PARTS];
     UNROLLED
     for (size_t part = 0; part < PARTS; part++) {
         doubles a = get_doubles(&given->beta, 2 * part * DOUBLES, 2 * rows);
@@ -158,19 +150,23 @@ OUTLINE bad_policies read_policies(policy *p, const softmax_policy *given, size_
         beta[part] = every_other(a, b, 0);
         xi[part] = every_other(a, b, 1);
         keep[part] = 1 - xi[part];
-        doubles size = where_at_most(beta[part], splat_double(0), -beta[part], beta[part]);
-        usual[part] = is_zero_or_between(LEAST_USUAL_BETA, size, MOST_USUAL_BETA) *
-                      is_zero_or_between(LEAST_USUAL_XI, xi[part], 1);
+        /* Only 0 is still 0 when this is narrowed. */
+        raised_beta[part] = beta[part] * BY_PRECISION(0x1p1000, 1);
+        raised_xi[part] = xi[part] * BY_PRECISION(0x1p1000, 1);
     }
-    vec high = narrow(beta);
+    vec high = narrow(beta), size = magnitude(high), noise = narrow(xi), rest = narrow(keep);
     UNROLLED
     for (size_t part = 0; part < PARTS; part++) {
         low[part] = beta[part] - widen(high, part);
     }
-    set_usual_policy(p, (pair){high, narrow(low)}, narrow(xi), narrow(keep));
+    set_usual_policy(p, (pair){high, narrow(low)}, noise, rest);
 
+    /* Strictly inside the usual ranges, as narrowing rounds. */
+    mask usual = (below(splat((real)LEAST_USUAL_BETA), size) | equal(narrow(raised_beta), zeros())) &
+                 below(size, splat((real)MOST_USUAL_BETA)) & at_most(zeros(), rest) &
+                 (below(splat((real)LEAST_USUAL_XI), noise) | equal(narrow(raised_xi), zeros()));
     bad_policies bad = {0, 0};
-    for (unsigned others = lane_bits(equal(narrow(usual), zeros())); RARELY(others);
+    for (unsigned others = lane_bits(negated(usual)); RARELY(others);
          others &= others - 1) {
         int row = __builtin_ctz(others);
         softmax_status status = check_policy(&given[row]);

@@ -181,7 +181,7 @@ typedef struct divisor {
 } divisor;
 
 INLINE divisor divisor_of(const tile *t, vec total) {
-    if (!HAS_STRANDS && t->cols <= 8) {
+    if (LANES == 1 || (!HAS_STRANDS && t->cols <= 8)) {
         return (divisor){true, total, total * two_to(LEAST_POWER)};
     }
     pair inverse = reciprocal(total, LIFT);
@@ -189,7 +189,7 @@ INLINE divisor divisor_of(const tile *t, vec total) {
 }
 
 INLINE vec share_of(const cursor *at, vec term, divisor d) {
-    return d.direct ? only(at_most(d.low, term), term) / d.high
+    return (EXTENT == SHORT_ROWS ? RARELY(d.direct) : d.direct) ? only(at_most(d.low, term), term) / d.high
                     : lowered(mul_add(term, of_row(at, d.high), term * of_row(at, d.low)));
 }
 

@@ -85,7 +85,7 @@ typedef struct cursor {
                 __VA_ARGS__ \
         } else { \
             for (start_any(at); start_run(at); end_run(at)) { \
-                do __VA_ARGS__ while (advance(at), end_vector(at), at->left > 0); \
+                do __VA_ARGS__ while (advance(at), end_vector(at), has_more(at)); \
             } \
         } \
         FOR_TALLIES(at, end_walk); \
@@ -189,6 +189,8 @@ INLINE bool reach_end(cursor *at) {
     return at->left > 0;
 }
 
+INLINE bool has_more(const cursor *at) { return PACE == 1 ? at->visited != at->cols : at->left > 0; }
+
 INLINE size_t filled_lanes(const cursor *at) {
     return (size_t)(at->left < at->filled ? at->left : at->filled);
 }
@@ -218,7 +220,7 @@ INLINE void end_turns(cursor *at, int turns) {
 
 /* A chunk is closed if the row has all of it. */
 INLINE void end_vector(cursor *at) {
-    if (EXTENT != SHORT_ROW && at->visited % (CHUNK * WALK_GROUPS) == 0 && at->visited * PACE <= at->cols) {
+    if (EXTENT != SHORT_ROW && at->visited % (CHUNK * WALK_GROUPS) == 0 && (!HAS_STRANDS || at->visited * LANES <= at->cols)) {
         FOR_TALLIES(at, end_chunk);
     }
 }

@@ -16,15 +16,26 @@ typedef struct exponent {
     vec biased, remainder;
 } exponent;
 
-#define POLYNOMIAL(coefficients, x) horner(coefficients, sizeof(coefficients) / sizeof(real), x)
+#define POLYNOMIAL(coefficients, x) polynomial(coefficients, sizeof(coefficients) / sizeof(real), x)
 
-INLINE vec horner(const real *coefficients, size_t count, vec x) {
-    vec sum = splat(coefficients[count - 1]);
+/* Of every `step`th coefficient. */
+INLINE vec horner(const real *coefficients, size_t count, size_t step, vec x) {
+    size_t terms = (count - 1) / step + 1;
+    vec sum = splat(coefficients[(terms - 1) * step]);
     UNROLLED
-    for (size_t i = count - 1; i > 0; i--) {
-        sum = mul_add(sum, x, splat(coefficients[i - 1]));
+    for (size_t i = terms - 1; i > 0; i--) {
+        sum = mul_add(sum, x, splat(coefficients[(i - 1) * step]));
     }
     return sum;
+}
+
+/* A long one is split into its odd and even terms, for half the latency. */
+INLINE vec polynomial(const real *coefficients, size_t count, vec x) {
+    if (count < 5) {
+        return horner(coefficients, count, 1, x);
+    }
+    vec square = x * x;
+    return mul_add(horner(coefficients + 1, count - 1, 2, square), x, horner(coefficients, count, 2, square));
 }
 
 /* x rate + bias - POWER_BIAS, for |x rate| <= 4096. The product is never rounded, so a large x
@@ -45,8 +56,7 @@ INLINE vec exp2_of(exponent e) {
     mask in_range = not_below(e.biased, splat(POWER_BIAS + LEAST_POWER));
     words entry = bits_of(look_up(EXP2_EIGHTHS, bits_of(e.biased)));
     vec step = from_bits(only_words(in_range, entry + power_field(e.biased)));
-    vec growth = only(in_range, e.remainder * POLYNOMIAL(EXP2_SERIES, e.remainder));
-    return mul_add(step, growth, step);
+    return only(in_range, mul_add(step * e.remainder, POLYNOMIAL(EXP2_SERIES, e.remainder), step));
 }
 
 /* 2^(e + power) for a whole power, but never much over 2^(MAX_POWER - 1). */

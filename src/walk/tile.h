@@ -6,8 +6,9 @@
 #include "../job.h"
 #include "../simd/vector.h"
 
-/* The interleaved sums of a long row: see tally.h. */
-enum { STRANDS = LANES > 1 ? 512 / REAL_BITS : 1 };
+/* The interleaved sums of a long row: see tally.h. The back ends that agree in their bits have as
+ * many as the widest has lanes. */
+enum { STRANDS = LANES == 1 ? 1 : FUSED ? 512 / REAL_BITS : 4 };
 
 /* The operations are compiled once for each extent, and the walk folds to the one in hand:
  *   SHORT_ROW   along one packed row, whose values per row are in every lane that it fills

@@ -108,7 +108,7 @@ enum {
  *   LONG_ROWS   the parts of each sum */
 #define SCRATCH(takes)                                                                             \
     (EXTENT == SHORT_ROW     ? (2 + MOST_SUMS) * SHORT / LANES                                     \
-     : EXTENT == LONG_ROWS   ? MOST_SUMS * STRANDS                                                 \
+     : EXTENT == LONG_ROWS   ? ((takes)&BOUNDS ? MOST_SUMS : 2) * STRANDS                                                 \
      : (takes)&SECOND_IN     ? 2 * SHORT                                                           \
      : (takes) & (RNG | CUT) ? SHORT                                                               \
                              : 3 * SHORT / 2)

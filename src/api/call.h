@@ -60,6 +60,13 @@ INLINE void copy_taken(unsigned takes, const softmax_job *from, softmax_job *to)
     COPY_IF(takes & RANKING, ranked_ids), COPY_IF(takes & RANKING, ranked_values);
 }
 
+INLINE bool is_packed(softmax_strides row) { return row.col == 1 || (!row.col && !row.row); }
+
+INLINE int extent_for(unsigned takes, const softmax_job *job, bool is_one_packed_row) {
+    bool alone = is_one_packed_row && (!(takes & (POLICY | BETA)) || is_usual(*job->policy));
+    return job->cols > SHORT ? LONG_ROWS : alone ? SHORT_ROW : SHORT_ROWS;
+}
+
 INLINE softmax_status call_row(kernel *const kernels[][EXTENTS], unsigned takes, size_t n,
                                softmax_job given) {
     given.cols = n;
@@ -75,8 +82,7 @@ INLINE softmax_status call_row(kernel *const kernels[][EXTENTS], unsigned takes,
         job.uniforms = &uniform;
     }
     static const softmax_batch one_row = {.rows = 1, .in = {0, 1}, .out = {0, 1}};
-    bool usual = !(takes & (POLICY | BETA)) || is_usual(*given.policy);
-    int extent = n > SHORT ? LONG_ROWS : usual ? SHORT_ROW : SHORT_ROWS;
+    int extent = extent_for(takes, &given, true);
     fp_mode mode;
     bool held = hold_traps(&mode);
     status = kernels[current_backend()][extent](&job, &one_row, 0, 1);
@@ -98,7 +104,8 @@ INLINE softmax_status call_batch(kernel *const kernels[][EXTENTS], unsigned take
     }
     softmax_job job;
     copy_taken(takes, &given, &job);
-    return softmax_run_batch(kernels[current_backend()][job.cols > SHORT ? LONG_ROWS : SHORT_ROWS],
+    bool alone = batch->rows == 1 && is_packed(batch->in) && (!outs_of(takes) || is_packed(batch->out));
+    return softmax_run_batch(kernels[current_backend()][extent_for(takes, &given, alone)],
                              takes, &job, batch, sizeof(real));
 }
 

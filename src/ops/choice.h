@@ -15,7 +15,7 @@ INLINE void choice(tile *t, const policy *p) {
         lapse = lapse_of(p, find_partition(t, &e, 0, false).total, count_offered(t));
     }
     check_uniforms(t);
-    put_indexes(t, t->job->index, draw_action(t, p, e, lapse));
+    put_indexes(t, t->job->index, draw_action(t, p, &e, lapse));
 }
 
 #endif

@@ -20,21 +20,22 @@ INLINE vec weigh_survivors(const cursor *at, const void *given, vec x) {
 }
 
 OUTLINE words draw_survivor(const tile *restrict t, const policy *restrict p,
-                            boundary b) {
+                            const boundary *b) {
     /* Cut before a negative beta, the likeliest option need not have survived. */
     terms e;
     start_terms(&e, p);
     TALLY(peak, MAXIMA);
     TALLY(offered, COUNTS);
     EACH_OPTION_SELDOM(at, t, (&peak, &offered), {
-        vec x = uncut(at, &b, input(at, 0));
+        vec x = uncut(at, b, input(at, 0));
         add(at, &peak, level_of(at->view, &e, x));
         count(at, &offered, on_offer(x));
     });
     set_peak(t, p, &e, peak.value);
     vec lapse =
-        p->noisy ? lapse_of(p, sum_survivors(t, e, b), to_real(bits_of(offered.value))) : zeros();
-    return draw(t, weigh_survivors, &(cut_odds){{&e, p->noisy, p->keep, lapse}, &b});
+        p->noisy ? lapse_of(p, sum_survivors(t, &e, b), to_real(bits_of(offered.value))) : zeros();
+    COPY_TERMS(own, &e);
+    return draw(t, weigh_survivors, &(cut_odds){{&own, p->noisy, p->keep, lapse}, b});
 }
 
 INLINE void top_choice(tile *t, const policy *p) {
@@ -42,7 +43,7 @@ INLINE void top_choice(tile *t, const policy *p) {
     boundary b;
     const shortlist *list = cut_tile(t, p, &among, &b);
     check_uniforms(t);
-    words action = draw_survivor(&among, p, b);
+    words action = draw_survivor(&among, p, &b);
     put_indexes(t, t->job->index,
                 list ? splat_word((word)list->ids[index_in_lane(action, 0)]) : action);
 }

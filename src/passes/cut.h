@@ -114,6 +114,11 @@ PASS boundary first_options(const tile *restrict t, const range *restrict r, siz
     return find_boundary(t, r, splat_word((word)wanted), NULL, zeros());
 }
 
+PASS boundary heaviest_options(const tile *restrict t, const range *restrict r, const terms *given, vec mass) {
+    COPY_TERMS(e, given);
+    return find_boundary(t, r, splat_word(0), &e, mass);
+}
+
 INLINE void tighten(boundary *b, boundary other) {
     mask stays =
         below(other.key, b->key) | (equal(b->key, other.key) & precedes(b->last, other.last));
@@ -122,7 +127,7 @@ INLINE void tighten(boundary *b, boundary other) {
 }
 
 /* Of the options whose terms are at least min_p times the leader's, however small that is. */
-INLINE boundary likely_options(const tile *t, const range *r, const terms *e, double min_p) {
+PASS boundary likely_options(const tile *t, const range *r, const terms *e, double min_p) {
     unbounded share = as_unbounded(min_p);
     vec needed = share.fraction * term_of(AS_IS, e, e->peak);
     TALLY(lowest, MAXIMA);
@@ -136,11 +141,12 @@ INLINE boundary likely_options(const tile *t, const range *r, const terms *e, do
 }
 
 /* The sum of the survivors' terms. Keeps all the terms where there is room. */
-PASS vec sum_survivors(const tile *restrict t, terms e, boundary b) {
+PASS vec sum_survivors(const tile *restrict t, const terms *given, const boundary *b) {
+    COPY_TERMS(e, given);
     TALLY(total, SUMS);
     EACH_OPTION_COMPACT(at, t, (&total), {
         vec x = input(at, 0), term = term_at(at, &e, x);
-        add(at, &total, only(survives(at, &b, x), term));
+        add(at, &total, only(survives(at, b, x), term));
         if (at->room[0]) {
             keep(at, 0, term);
         }
@@ -178,13 +184,13 @@ PASS vec find_cut(const tile *restrict t, const policy *restrict p, vec whole_to
     range r = find_range(t, where(below(e.scale, zeros()), splat(-1), splat(1)));
     *b = cuts_by_count(cut, t->cols) ? first_options(t, &r, cut->top_k) : down_to(&r, r.lowest);
     finish_measure(t, p, &e, rescaled(r.highest, magnitude(e.scale)));
-    vec total = cuts_by_mass(cut) ? larger(sum_survivors(t, e, *b), whole_total) : zeros();
+    vec total = cuts_by_mass(cut) ? larger(sum_survivors(t, &e, b), whole_total) : zeros();
     if (!is_zero(cut->min_p)) {
         tighten(b, likely_options(t, &r, &e, cut->min_p));
     }
     if (cuts_by_mass(cut)) {
         r.lowest = where(is_finite(r.highest), b->key, r.highest);
-        tighten(b, find_boundary(t, &r, splat_word(0), &e, total * (real)cut->top_p));
+        tighten(b, heaviest_options(t, &r, &e, total * (real)cut->top_p));
     }
     return r.highest;
 }

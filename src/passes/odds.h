@@ -23,7 +23,8 @@ INLINE vec weigh_by_policy(const cursor *at, const void *given, vec x) {
                     : term;
 }
 
-PASS words draw_action(const tile *restrict t, const policy *p, terms e, vec lapse) {
+PASS words draw_action(const tile *restrict t, const policy *p, const terms *given, vec lapse) {
+    COPY_TERMS(e, given);
     return draw(t, weigh_by_policy, &(odds){&e, p->noisy, p->keep, lapse});
 }
 

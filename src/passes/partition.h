@@ -48,8 +48,8 @@ INLINE partition partition_of(const parting *parts, const terms *e) {
     return with_top(parts, term_of(AS_IS, e, e->peak));
 }
 
-LIGHT_PASS partition sum_apart(const tile *restrict t, terms e, size_t which,
-                               bool keeps) {
+LIGHT_PASS partition sum_apart(const tile *restrict t, const terms *given, size_t which, bool keeps) {
+    COPY_TERMS(e, given);
     parting parts;
     start_parting(&parts);
     EACH_OPTION(at, t, (&parts.rest, &parts.ties), {
@@ -60,7 +60,8 @@ LIGHT_PASS partition sum_apart(const tile *restrict t, terms e, size_t which,
 
 /* With `keeps`, the terms are kept where there is room. */
 INLINE partition find_partition(const tile *t, const terms *e, size_t which, bool keeps) {
-    return sum_apart(t, *e, which, keeps && has_room(t, which));
+    COPY_TERMS(passed, e);
+    return sum_apart(t, &passed, which, keeps && has_room(t, which));
 }
 
 /* log s[peak] */

@@ -140,9 +140,9 @@ OUTLINE vec make_shortlist(const tile *t, const policy *p, shortlist *list) {
         terms e;
         start_measure(&e, cut, p);
         finish_measure(&leaders, p, &e, highest_level(&leaders, e.scale, e.scales, 0));
-        total = sum_terms(t, e, false);
+        total = sum_terms(t, &e, false);
         complete |=
-            lane_of(total, 0) * (real)cut->top_p <= lane_of(sum_terms(&leaders, e, false), 0);
+            lane_of(total, 0) * (real)cut->top_p <= lane_of(sum_terms(&leaders, &e, false), 0);
     }
     list->count = few || complete ? list->count : 0;
     return list->count ? total : zeros();

@@ -25,13 +25,13 @@ INLINE vec standing_of(view v, const mixture *m, vec level, vec term) {
 }
 
 /* The sums of log p, weighted by mass and by term. */
-PASS pair sum_log_probs(const tile *restrict t, mixture m) {
+INLINE pair sum_log_probs(const tile *t, const mixture *m) {
     TALLY(by_mass, SUMS);
     TALLY(by_term, SUMS);
     EACH_OPTION_COMPACT(at, t, (&by_mass, &by_term), {
-        vec x = input(at, 0), level = level_of(at->view, &m.e, x);
-        chance c = plain_chance(at->view, &m, term_again(at, &m.e, 0));
-        vec log_prob = only(on_offer(x), log_of_chance(at->view, &m, level, c));
+        vec x = input(at, 0), level = level_of(at->view, &m->e, x);
+        chance c = plain_chance(at->view, m, term_again(at, &m->e, 0));
+        vec log_prob = only(on_offer(x), log_of_chance(at->view, m, level, c));
         add(at, &by_mass, c.mass * log_prob);
         add(at, &by_term, c.term * log_prob);
     });
@@ -55,7 +55,7 @@ INLINE void appraise(const tile *t, const policy *p, appraisal *a) {
     a->mean_standing = gaps.value / m->z.total;
     a->entropy = 0 - m->log_top - a->mean_standing;
     if (m->noisy) {
-        pair sums = sum_log_probs(t, *m);
+        pair sums = sum_log_probs(t, m);
         mask noisy = has_noise(AS_IS, m);
         a->entropy = where(noisy, 0 - sums.high / m->z.total, a->entropy);
         a->mean_standing = where(noisy, sums.low / m->z.total, a->mean_standing);

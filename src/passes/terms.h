@@ -14,6 +14,19 @@ typedef struct terms {
     vec bias;           /* gives the peak's term the power HEADROOM */
 } terms;
 
+/* A copy whose address goes nowhere stays in registers, where the original would be read again
+ * after every store. So a pass that is called gets one, and makes another. */
+#define COPY_TERMS(name, from) \
+    terms name; \
+    copy_terms(&(name), from)
+
+INLINE void copy_terms(terms *to, const terms *from) {
+    to->scales = from->scales, to->shifts = from->shifts;
+    to->scale = from->scale, to->slope = from->slope, to->stretch = from->stretch;
+    to->rate.high = from->rate.high, to->rate.low = from->rate.low;
+    to->peak = from->peak, to->shift = from->shift, to->bias = from->bias;
+}
+
 INLINE mask on_offer(vec x) { return below(splat(-INFINITY), x); }
 
 /* Masks and bad scores stay as they are. */
@@ -140,7 +153,8 @@ INLINE void check_total(tile *t, vec total, unsigned ignored) {
 }
 
 /* The sum of the terms. With `keeps`, they are kept even where that overwrites the scores. */
-LIGHT_PASS vec sum_terms(const tile *restrict t, terms e, bool keeps) {
+LIGHT_PASS vec sum_terms(const tile *restrict t, const terms *given, bool keeps) {
+    COPY_TERMS(e, given);
     TALLY(total, SUMS);
     EACH_OPTION(at, t, (&total), {
         vec term = term_at(at, &e, input(at, 0));

@@ -97,6 +97,14 @@ INLINE vec load_pieces(const real *from, ptrdiff_t stride) {
     v = _mm512_insertf32x4(v, _mm_loadu_ps((const float *)(from + 2 * stride)), 2);
     return (vec)_mm512_insertf32x4(v, _mm_loadu_ps((const float *)(from + 3 * stride)), 3);
 }
+INLINE vec load_wide_pieces(const real *from, ptrdiff_t stride) {
+    __m512 v = _mm512_castps256_ps512(_mm256_loadu_ps((const float *)from));
+    return (vec)_mm512_insertf32x8(v, _mm256_loadu_ps((const float *)(from + stride)), 1);
+}
+INLINE void store_wide_pieces(real *to, ptrdiff_t stride, vec v) {
+    _mm256_storeu_ps((float *)to, _mm512_castps512_ps256((__m512)v));
+    _mm256_storeu_ps((float *)(to + stride), _mm512_extractf32x8_ps((__m512)v, 1));
+}
 INLINE void store_pieces(real *to, ptrdiff_t stride, vec v) {
     _mm_storeu_ps((float *)to, _mm512_castps512_ps128((__m512)v));
     _mm_storeu_ps((float *)(to + stride), _mm512_extractf32x4_ps((__m512)v, 1));

@@ -78,6 +78,12 @@ INLINE vec rounded(vec product) {
 INLINE vec load(const real *from) { return *(const unaligned *)from; }
 INLINE void store(real *to, vec v) { *(unaligned *)to = v; }
 
+/* As load_pieces and store_pieces, for pieces twice as wide, where a vector has room for one. */
+#if LANES * REAL_BITS < 512
+INLINE vec load_wide_pieces(const real *from, ptrdiff_t stride) { return (void)stride, load(from); }
+INLINE void store_wide_pieces(real *to, ptrdiff_t stride, vec v) { (void)stride, store(to, v); }
+#endif
+
 /* Lane i is from[i * step] for i < count. */
 OUTLINE vec gather(const real *from, ptrdiff_t step, size_t count) {
     if (count == LANES && step == -1) {

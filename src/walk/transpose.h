@@ -56,6 +56,57 @@ INLINE void move_square(real *matrix, ptrdiff_t stride, vec *columns, bool inwar
     }
 }
 
+/* Swaps the odd pieces of a with the even pieces of b. */
+INLINE void exchange_pieces(vec *a, vec *b) {
+    words odd = lane_numbers() & PIECE, from = (lane_numbers() ^ odd) + odd * (LANES / PIECE);
+    vec even_pieces = shuffle(*a, *b, from);
+    *b = shuffle(*a, *b, from + PIECE);
+    *a = even_pieces;
+}
+
+/* Moves two squares, with half the loads or stores. */
+INLINE void move_two_squares(real *matrix, ptrdiff_t stride, vec *columns, bool inward) {
+    vec squares[2][PIECE];
+    UNROLLED
+    for (ptrdiff_t i = 0; i < PIECE; i++) {
+        squares[0][i] = inward ? load_wide_pieces(matrix + i * stride, 2 * PIECE * stride) : columns[i];
+        squares[1][i] = inward ? load_wide_pieces(matrix + (i + PIECE) * stride, 2 * PIECE * stride) : columns[i + PIECE];
+        if (inward) {
+            exchange_pieces(&squares[0][i], &squares[1][i]);
+        }
+    }
+    transpose_pieces(squares[0]);
+    transpose_pieces(squares[1]);
+    UNROLLED
+    for (ptrdiff_t i = 0; i < PIECE; i++) {
+        if (inward) {
+            columns[i] = squares[0][i];
+            columns[i + PIECE] = squares[1][i];
+        } else {
+            exchange_pieces(&squares[0][i], &squares[1][i]);
+            store_wide_pieces(matrix + i * stride, 2 * PIECE * stride, squares[0][i]);
+            store_wide_pieces(matrix + (i + PIECE) * stride, 2 * PIECE * stride, squares[1][i]);
+        }
+    }
+}
+
+/* Packed rows of PIECE options are a square as they lie, but with the rows in another order. */
+INLINE void move_packed_square(real *matrix, vec *columns, bool inward) {
+    enum { PIECES = LANES / PIECE };
+    words lane = lane_numbers();
+    words order = selector(inward ? lane % PIECES * PIECE + lane / PIECES : lane % PIECE * PIECES + lane / PIECE);
+    vec square[PIECE];
+    UNROLLED
+    for (size_t i = 0; i < PIECE; i++) {
+        square[i] = inward ? load(matrix + i * LANES) : PIECES > 1 ? permute(columns[i], order) : columns[i];
+    }
+    transpose_pieces(square);
+    UNROLLED
+    for (size_t i = 0; i < PIECE; i++) {
+        inward ? (void)(columns[i] = PIECES > 1 ? permute(square[i], order) : square[i]) : store(matrix + i * LANES, square[i]);
+    }
+}
+
 INLINE void move_packed(real *matrix, size_t cols, vec *columns, bool inward) {
     if (inward) {
         transpose_packed(matrix, cols, LANES, (real *)columns);
@@ -76,12 +127,17 @@ OUTLINE void move_strided(real *matrix, softmax_strides strides, size_t rows, si
     }
 }
 
+/* The last square may overlap the one before. */
 INLINE void move_rows(real *matrix, ptrdiff_t stride, size_t cols, vec *columns, bool inward) {
-    for (size_t col = 0; col + PIECE < cols; col += PIECE) {
-        move_square(matrix + col, stride, columns + col, inward);
+    size_t col = 0;
+    for (; LANES > PIECE && cols >= 2 * PIECE && col + PIECE < cols; col += 2 * PIECE) {
+        size_t start = least(col, cols - 2 * PIECE);
+        move_two_squares(matrix + start, stride, columns + start, inward);
     }
-    /* The last may overlap the one before. */
-    move_square(matrix + cols - PIECE, stride, columns + cols - PIECE, inward);
+    for (; col < cols; col += PIECE) {
+        size_t start = least(col, cols - PIECE);
+        move_square(matrix + start, stride, columns + start, inward);
+    }
 }
 
 INLINE void move_columns(real *matrix, ptrdiff_t stride, size_t cols, vec *columns, bool inward) {
@@ -99,6 +155,8 @@ INLINE void move_tiles(real *matrix, softmax_strides strides, size_t rows, size_
         EACH_WHOLE_TILE { move_packed(matrix, 2, columns, inward); }
     } else if (strides.col == 1 && cols == 3 && strides.row == 3) {
         EACH_WHOLE_TILE { move_packed(matrix, 3, columns, inward); }
+    } else if (strides.col == 1 && cols == 4 && strides.row == 4 && PIECE == 4) {
+        EACH_WHOLE_TILE { move_packed_square(matrix, columns, inward); }
     } else if (strides.col == 1 && cols >= PIECE) {
         EACH_WHOLE_TILE { move_rows(matrix, strides.row, cols, columns, inward); }
     } else if (strides.row == 1) {

@@ -38,6 +38,8 @@ typedef struct cursor {
     size_t runs, whole;     /* `whole` counts the full vectors of a packed row */
     ptrdiff_t filled, pace; /* the lanes that a vector can fill, and by how much `left` falls */
 
+    word option_step;
+
     size_t run, visited;
     int turn;
     view view;
@@ -126,6 +128,7 @@ INLINE void start_walk(cursor *at, const tile *t, tallies list) {
     at->ahead = LANES > 1 && EXTENT != SHORT_ROW ? t->plan->ahead : 0;
     at->runs = HAS_STRANDS ? t->plan->runs : 1;
     at->whole = t->cols / LANES;
+    at->option_step = PACE;
     UNROLLED
     for (size_t which = 0; which < 2; which++) {
         at->ins[which] = t->in[which];
@@ -156,6 +159,14 @@ INLINE void start_any(cursor *at) {
     at->out_steps = HAS_STRANDS ? p->out : (steps){1, step_through(at->t->out_strides), 0};
     at->filled = HAS_STRANDS ? (ptrdiff_t)(p->depth * p->width) : LANES;
     at->pace = HAS_STRANDS ? (ptrdiff_t)(LANES * p->width) : PACE;
+    /* Without a sum the order is free, and across, that of memory is best. */
+    if (HAS_STRANDS && !(at->tallies.a && at->tallies.a->reduction == SUMS) && !p->along) {
+        at->runs = 1;
+        at->in_steps.vector = p->in.run;
+        at->out_steps.vector = p->out.run;
+        at->pace = at->filled;
+        at->option_step = (word)p->depth;
+    }
 }
 
 INLINE view view_of_row(size_t row) { return (view){LANES == 1, selector(splat_word((word)row))}; }
@@ -200,7 +211,7 @@ INLINE mask is_filled(const cursor *at) { return first_lanes(filled_lanes(at)); 
 INLINE void advance(cursor *at) {
     at->visited++;
     at->left -= at->pace;
-    at->option += (word)PACE;
+    at->option += at->option_step;
     at->in += at->in_steps.vector;
     at->out += at->out_steps.vector;
 }

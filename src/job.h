@@ -56,7 +56,8 @@ typedef struct softmax_job {
     const int32_t *actions;
     const void *loss_weights[2];
     const softmax_rng *rng;
-    const double *uniforms; /* that of row i is uniforms[i % DRAW_ROUND] */
+    const double *uniforms; /* of the rows from first_drawn */
+    size_t first_drawn;
     int32_t *ranked_ids;
     void *ranked_values;
 } softmax_job;
@@ -69,14 +70,13 @@ INLINE size_t ranking_width(const softmax_job *job) {
     return job->cut->top_k && job->cut->top_k < job->cols ? job->cut->top_k : job->cols;
 }
 
-/* Draws are made this many rows at a time, as their uniforms wait on the stack. */
-enum { DRAW_ROUND = 96 };
+
 
 /* Each operation has a kernel for each of these extents. A short row has up to SHORT options. */
 #define SHORT_ROW 0
 #define SHORT_ROWS 1
 #define LONG_ROWS 2
-enum { EXTENTS = 3, SHORT = 32 };
+enum { EXTENTS = 3, SHORT = 24 };
 
 /* Computes `rows` rows from `first`, of a batch whose strides are written out in full. */
 typedef softmax_status kernel(const softmax_job *job, const softmax_batch *batch, size_t first,

@@ -5,6 +5,10 @@
 /* A task of fewer elements costs more to hand over than to do. */
 enum { TASK_ELEMENTS = 49152, MAX_TASKS = 64, ROW_MULTIPLE = 16 };
 
+/* Draws are made this many rows at a time, as their uniforms wait on the stack. A cut needs more of
+ * the stack for itself, and is more work, so its rounds and tasks are this much smaller. */
+enum { DRAW_ROUND = 96, CUT_SHARE = 6 };
+
 static size_t distance(ptrdiff_t stride) {
     return stride < 0 ? 0 - (size_t)stride : (size_t)stride;
 }
@@ -101,9 +105,9 @@ static void run_task(void *arg, size_t index) {
                                                  left < s->rows_per_task ? left : s->rows_per_task);
 }
 
-static softmax_status run_rows(kernel *run, const softmax_job *job, const softmax_batch *batch,
+static softmax_status run_rows(kernel *run, size_t share, const softmax_job *job, const softmax_batch *batch,
                                size_t first, size_t rows) {
-    size_t tasks = batch->executor ? rows / ((TASK_ELEMENTS - 1) / job->cols + 1) : 0;
+    size_t tasks = batch->executor ? rows / ((TASK_ELEMENTS / share - 1) / job->cols + 1) : 0;
     if (tasks < 2) {
         return run_kernel(run, job, batch, first, rows);
     }
@@ -124,17 +128,19 @@ static softmax_status run_rows(kernel *run, const softmax_job *job, const softma
     return SOFTMAX_OK;
 }
 
-OUTLINE softmax_status run_draws(kernel *run, softmax_job *job, const softmax_batch *batch) {
-    double uniforms[DRAW_ROUND];
+OUTLINE softmax_status run_draws(kernel *run, size_t share, softmax_job *job, const softmax_batch *batch) {
+    size_t round = DRAW_ROUND / share;
+    double uniforms[round];
     softmax_rng rng = *job->rng;
     softmax_status status = SOFTMAX_OK;
     job->uniforms = uniforms;
     for (size_t first = 0, rows; first < batch->rows; first += rows) {
-        rows = batch->rows - first < DRAW_ROUND ? batch->rows - first : DRAW_ROUND;
+        rows = batch->rows - first < round ? batch->rows - first : round;
+        job->first_drawn = first;
         for (size_t i = 0; i < rows; i++) {
             uniforms[i] = rng.uniform(rng.state);
         }
-        softmax_status next = run_rows(run, job, batch, first, rows);
+        softmax_status next = run_rows(run, share, job, batch, first, rows);
         status = status ? status : next;
     }
     job->uniforms = NULL;
@@ -148,5 +154,6 @@ softmax_status softmax_run_batch(kernel *run, unsigned takes, softmax_job *job,
     if (status) {
         return status;
     }
-    return takes & RNG ? run_draws(run, job, &batch) : run_rows(run, job, &batch, 0, batch.rows);
+    size_t share = takes & CUT ? CUT_SHARE : 1;
+    return takes & RNG ? run_draws(run, share, job, &batch) : run_rows(run, share, job, &batch, 0, batch.rows);
 }

@@ -80,6 +80,7 @@ INLINE softmax_status call_row(kernel *const kernels[][EXTENTS], unsigned takes,
     if (takes & RNG) {
         uniform = job.rng->uniform(job.rng->state);
         job.uniforms = &uniform;
+        job.first_drawn = 0;
     }
     static const softmax_batch one_row = {.rows = 1, .in = {0, 1}, .out = {0, 1}};
     int extent = extent_for(takes, &given, true);
@@ -104,9 +105,10 @@ INLINE softmax_status call_batch(kernel *const kernels[][EXTENTS], unsigned take
     }
     softmax_job job;
     copy_taken(takes, &given, &job);
-    bool alone = batch->rows == 1 && is_packed(batch->in) && (!outs_of(takes) || is_packed(batch->out));
-    return softmax_run_batch(kernels[current_backend()][extent_for(takes, &given, alone)],
-                             takes, &job, batch, sizeof(real));
+    bool alone =
+        batch->rows == 1 && is_packed(batch->in) && (!outs_of(takes) || is_packed(batch->out));
+    return softmax_run_batch(kernels[current_backend()][extent_for(takes, &given, alone)], takes,
+                             &job, batch, sizeof(real));
 }
 
 /* Defines NAME_row and NAME_batch. Each operation has its own table, so a program links only what

@@ -35,7 +35,8 @@ INLINE vec polynomial(const real *coefficients, size_t count, vec x) {
         return horner(coefficients, count, 1, x);
     }
     vec square = x * x;
-    return mul_add(horner(coefficients + 1, count - 1, 2, square), x, horner(coefficients, count, 2, square));
+    return mul_add(horner(coefficients + 1, count - 1, 2, square), x,
+                   horner(coefficients, count, 2, square));
 }
 
 /* x rate + bias - POWER_BIAS, for |x rate| <= 4096. The product is never rounded, so a large x

@@ -42,7 +42,8 @@ INLINE void backward_with_care(tile *t, pair plain_beta, vec plain_mean) {
         vec slope = times_two_to(s.fraction * excess.fraction * of_row(at, beta.fraction),
                                  s.power + excess.power + of_row(at, power));
         output(at, 0,
-               where(holds(at, is_finite(plain_mean)), plain_slope(at, plain_beta, plain_mean), slope));
+               where(holds(at, is_finite(plain_mean)), plain_slope(at, plain_beta, plain_mean),
+                     slope));
     });
 }
 

@@ -16,7 +16,7 @@ INLINE void entropy(tile *t, const policy *unused) {
     EACH_OPTION_COMPACT(at, t, (&parts.rest, &logs, &parts.ties), {
         vec weight = input(at, 0), peak = of_row(at, top);
         vec term = rounded(magnitude(weight) * of_row(at, lift) * of_row(at, unit));
-        
+
         add_part(at, &parts, equal(weight, of_row(at, largest)), term);
         add(at, &logs, term * log_ratio(term, peak, term - peak, zeros()));
     });

@@ -59,8 +59,7 @@ INLINE void kl(tile *t, const policy *p) {
         vec s = rounded(lowered(term_again(at, &ex, 0) * of_row(at, per_x)) * of_row(at, first));
         vec rival =
             rounded(lowered(term_again(at, &ey, 1) * of_row(at, per_y)) * of_row(at, first));
-        vec by_x =
-            s * (rounded(weighed_gap(at, &ex, 0, slope, s)) - of_row(at, mean_x.value));
+        vec by_x = s * (rounded(weighed_gap(at, &ex, 0, slope, s)) - of_row(at, mean_x.value));
         vec by_y = s * (larger(weighed_gap(at, &ey, 1, unit, s), splat(-REAL_MAX)) -
                         of_row(at, mean_y.value));
         vec half = rounded(by_x * of_row(at, ex.stretch / 2)) -
@@ -70,9 +69,8 @@ INLINE void kl(tile *t, const policy *p) {
             output(at, 0, only(holds(at, finite), d_x));
         }
         if (t->out[1]) {
-            output(
-                at, 1,
-                only(holds(at, finite), (rival - s) * of_row(at, then) * of_row(at, more)));
+            output(at, 1,
+                   only(holds(at, finite), (rival - s) * of_row(at, then) * of_row(at, more)));
         }
     });
 }

@@ -20,7 +20,7 @@ INLINE void log_probs(tile *t, const policy *p) {
     EACH_OPTION_COMPACT(at, t, (NULL), {
         vec x = input(at, 0), level = level_of(at->view, &m.e, x);
         chance c = RARELY(unusual || !at->room[0]) ? any_chance(at->view, &m, level)
-                                                         : plain_chance(at->view, &m, kept(at, 0));
+                                                   : plain_chance(at->view, &m, kept(at, 0));
         output(at, 0, noisy_log_prob(at->view, &m, x, level, c));
     });
 }

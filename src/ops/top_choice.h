@@ -19,8 +19,7 @@ INLINE vec weigh_survivors(const cursor *at, const void *given, vec x) {
     return weigh_by_policy(at, &c->o, uncut(at, c->b, x));
 }
 
-OUTLINE words draw_survivor(const tile *restrict t, const policy *restrict p,
-                            const boundary *b) {
+OUTLINE words draw_survivor(const tile *restrict t, const policy *restrict p, const boundary *b) {
     /* Cut before a negative beta, the likeliest option need not have survived. */
     terms e;
     start_terms(&e, p);
@@ -34,8 +33,7 @@ OUTLINE words draw_survivor(const tile *restrict t, const policy *restrict p,
     set_peak(t, p, &e, peak.value);
     vec lapse =
         p->noisy ? lapse_of(p, sum_survivors(t, &e, b), to_real(bits_of(offered.value))) : zeros();
-    COPY_TERMS(own, &e);
-    return draw(t, weigh_survivors, &(cut_odds){{&own, p->noisy, p->keep, lapse}, b});
+    return draw(t, weigh_survivors, &(cut_odds){{&e, p->noisy, p->keep, lapse}, b});
 }
 
 INLINE void top_choice(tile *t, const policy *p) {

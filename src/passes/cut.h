@@ -25,7 +25,7 @@ typedef struct range {
     vec sign, lowest, highest;
 } range;
 
-PASS range find_range(const tile *restrict t, vec sign) {
+INLINE range find_range(const tile *t, vec sign) {
     TALLY(highest, MAXIMA);
     TALLY(lowest, MAXIMA);
     EACH_OPTION_COMPACT(at, t, (&highest, &lowest), {
@@ -90,7 +90,7 @@ INLINE boundary find_boundary(const tile *t, const range *r, words wanted, const
     /* The options that have the boundary's key share what is still wanted, in index order. */
     TALLY(ties, COUNTS);
     EACH_OPTION_SELDOM(at, t, (&ties),
-                        { count(at, &ties, equal(input(at, 0), of_row(at, low * sign))); });
+                       { count(at, &ties, equal(input(at, 0), of_row(at, low * sign))); });
     words tied = bits_of(ties.value);
     vec share =
         e ? (mass - mass_above) / term_of(AS_IS, e, level_of(AS_IS, e, low * sign)) : zeros();
@@ -110,13 +110,12 @@ INLINE boundary find_boundary(const tile *t, const range *r, words wanted, const
     return b;
 }
 
-PASS boundary first_options(const tile *restrict t, const range *restrict r, size_t wanted) {
-    return find_boundary(t, r, splat_word((word)wanted), NULL, zeros());
-}
-
-PASS boundary heaviest_options(const tile *restrict t, const range *restrict r, const terms *given, vec mass) {
-    COPY_TERMS(e, given);
-    return find_boundary(t, r, splat_word(0), &e, mass);
+/* Keeps the first `wanted` options, or all if that is 0, and returns the leader's key. */
+PASS vec cut_by_count(const tile *restrict t, vec sign, size_t wanted, boundary *b) {
+    range r = find_range(t, sign);
+    *b = wanted && wanted < t->cols ? find_boundary(t, &r, splat_word((word)wanted), NULL, zeros())
+                                    : down_to(&r, r.lowest);
+    return r.highest;
 }
 
 INLINE void tighten(boundary *b, boundary other) {
@@ -126,26 +125,36 @@ INLINE void tighten(boundary *b, boundary other) {
     b->last = where_words(stays, b->last, other.last);
 }
 
-/* Of the options whose terms are at least min_p times the leader's, however small that is. */
-PASS boundary likely_options(const tile *t, const range *r, const terms *e, double min_p) {
-    unbounded share = as_unbounded(min_p);
-    vec needed = share.fraction * term_of(AS_IS, e, e->peak);
+/* The terms by which a cut is measured, given the leader's key. */
+INLINE void measure(const tile *t, const policy *p, vec highest, terms *e) {
+    policy unit;
+    share_usual_policy(&unit, (softmax_policy){1, 0});
+    bool before_beta = t->job->cut->before_beta;
+    before_beta ? start_terms(e, &unit) : start_terms(e, p);
+    highest = rescaled(highest, magnitude(e->scale));
+    before_beta ? set_peak(t, &unit, e, highest) : set_peak(t, p, e, highest);
+}
+
+/* The key of the last option whose term is min_p times the leader's, however small that is. */
+PASS vec last_likely_key(const tile *restrict t, const policy *p, vec sign, vec highest) {
+    terms e;
+    measure(t, p, highest, &e);
+    unbounded share = as_unbounded(t->job->cut->min_p);
+    vec needed = share.fraction * term_of(AS_IS, &e, e.peak);
     TALLY(lowest, MAXIMA);
-    EACH_OPTION_COMPACT(at, t, (&lowest), {
-        vec x = input(at, 0), level = level_of(at->view, e, x);
-        vec term = exp2_shifted(exponent_of(at->view, e, level, true), -share.power);
-        add(at, &lowest,
-            where(at_most(of_row(at, needed), term), x * of_row(at, -r->sign), splat(-INFINITY)));
+    EACH_OPTION_SELDOM(at, t, (&lowest), {
+        vec x = input(at, 0), level = level_of(at->view, &e, x);
+        vec term = exp2_shifted(exponent_of(at->view, &e, level, true), -share.power);
+        add(at, &lowest, where(at_most(of_row(at, needed), term), x * of_row(at, -sign), splat(-INFINITY)));
     });
-    return down_to(r, smaller(-lowest.value, r->highest));
+    return smaller(-lowest.value, highest);
 }
 
 /* The sum of the survivors' terms. Keeps all the terms where there is room. */
-PASS vec sum_survivors(const tile *restrict t, const terms *given, const boundary *b) {
-    COPY_TERMS(e, given);
+INLINE vec sum_survivors(const tile *t, const terms *e, const boundary *b) {
     TALLY(total, SUMS);
-    EACH_OPTION_COMPACT(at, t, (&total), {
-        vec x = input(at, 0), term = term_at(at, &e, x);
+    EACH_OPTION_SELDOM(at, t, (&total), {
+        vec x = input(at, 0), term = term_at(at, e, x);
         add(at, &total, only(survives(at, b, x), term));
         if (at->room[0]) {
             keep(at, 0, term);
@@ -154,45 +163,42 @@ PASS vec sum_survivors(const tile *restrict t, const terms *given, const boundar
     return total.value;
 }
 
-INLINE bool cuts_by_count(const softmax_cut *cut, size_t cols) {
-    return cut->top_k && cut->top_k < cols;
-}
-INLINE bool cuts_by_mass(const softmax_cut *cut) {
-    return double_bits(cut->top_p) != double_bits(1);
-}
-
-/* These stand for start_terms and set_peak, at the beta by which the cut is measured. */
-INLINE void start_measure(terms *e, const softmax_cut *cut, const policy *p) {
-    policy unit;
-    share_usual_policy(&unit, (softmax_policy){1, 0});
-    cut->before_beta ? start_terms(e, &unit) : start_terms(e, p);
+PASS vec measure_survivors(const tile *restrict t, const policy *p, vec highest, const boundary *b) {
+    terms e;
+    measure(t, p, highest, &e);
+    return sum_survivors(t, &e, b);
 }
 
-INLINE void finish_measure(const tile *t, const policy *p, terms *e, vec highest) {
-    policy unit;
-    share_usual_policy(&unit, (softmax_policy){1, 0});
-    t->job->cut->before_beta ? set_peak(t, &unit, e, highest) : set_peak(t, p, e, highest);
+PASS void cut_by_mass(const tile *restrict t, const policy *p, vec highest, vec mass, boundary *b) {
+    terms e;
+    measure(t, p, highest, &e);
+    range r = {b->sign, where(is_finite(highest), b->key, highest), highest};
+    tighten(b, find_boundary(t, &r, splat_word(0), &e, mass));
+}
+
+INLINE bool cuts_by_count(const softmax_cut *cut, size_t cols) { return cut->top_k && cut->top_k < cols; }
+INLINE bool cuts_by_mass(const softmax_cut *cut) { return double_bits(cut->top_p) != double_bits(1); }
+
+/* A beta of 0 ranks as a positive one. */
+INLINE vec sign_of(const softmax_cut *cut, const policy *p) {
+    return cut->before_beta ? splat(1) : where(below(p->scale, zeros()), splat(-1), splat(1));
 }
 
 /* Returns the leader's key, which is infinite in a bad row. Where the tile holds only a row's
  * leaders and top_p is a share of the whole row, `whole_total` is that row's; otherwise it is 0. */
-PASS vec find_cut(const tile *restrict t, const policy *restrict p, vec whole_total,
-                  boundary *restrict b) {
+INLINE vec find_cut(const tile *t, const policy *p, vec whole_total, boundary *b) {
     const softmax_cut *cut = t->job->cut;
-    terms e;
-    start_measure(&e, cut, p);
-    range r = find_range(t, where(below(e.scale, zeros()), splat(-1), splat(1)));
-    *b = cuts_by_count(cut, t->cols) ? first_options(t, &r, cut->top_k) : down_to(&r, r.lowest);
-    finish_measure(t, p, &e, rescaled(r.highest, magnitude(e.scale)));
-    vec total = cuts_by_mass(cut) ? larger(sum_survivors(t, &e, b), whole_total) : zeros();
+    vec highest = cut_by_count(t, sign_of(cut, p), cut->top_k, b), total = whole_total;
+    if (cuts_by_mass(cut)) {
+        total = larger(measure_survivors(t, p, highest, b), total);
+    }
     if (!is_zero(cut->min_p)) {
-        tighten(b, likely_options(t, &r, &e, cut->min_p));
+        tighten(b, (boundary){b->sign, last_likely_key(t, p, b->sign, highest), splat_word(INT32_MAX)});
     }
     if (cuts_by_mass(cut)) {
-        r.lowest = where(is_finite(r.highest), b->key, r.highest);
-        tighten(b, heaviest_options(t, &r, &e, total * (real)cut->top_p));
+        cut_by_mass(t, p, highest, total * (real)cut->top_p, b);
     }
-    return r.highest;
+    return highest;
 }
 
 #endif

@@ -34,9 +34,7 @@ INLINE void mix(const tile *t, const policy *p, mixture *m, bool needs_even) {
     }
 }
 
-INLINE mask has_noise(view v, const mixture *m) {
-    return below(zeros(), seen(v, m->xi.fraction));
-}
+INLINE mask has_noise(view v, const mixture *m) { return below(zeros(), seen(v, m->xi.fraction)); }
 
 /* An option's term and mass, both over 2^power. */
 typedef struct chance {
@@ -77,7 +75,7 @@ INLINE vec noisy_log_prob(view v, const mixture *m, vec x, vec level, chance c) 
 INLINE vec any_log_prob(view v, const mixture *m, vec x) {
     vec level = level_of(v, &m->e, x);
     return m->noisy ? noisy_log_prob(v, m, x, level, any_chance(v, m, level))
-                       : quiet_log_prob(v, m, level);
+                    : quiet_log_prob(v, m, level);
 }
 
 #endif

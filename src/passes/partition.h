@@ -48,7 +48,8 @@ INLINE partition partition_of(const parting *parts, const terms *e) {
     return with_top(parts, term_of(AS_IS, e, e->peak));
 }
 
-LIGHT_PASS partition sum_apart(const tile *restrict t, const terms *given, size_t which, bool keeps) {
+LIGHT_PASS partition sum_apart(const tile *restrict t, const terms *given, size_t which,
+                               bool keeps) {
     COPY_TERMS(e, given);
     parting parts;
     start_parting(&parts);

@@ -21,8 +21,8 @@ enum { USUAL_XI_POWER = -32 };
 
 typedef struct policy {
     vec scale;
-    vec slope, stretch; /* scale slope stretch = 2 beta */
-    pair rate;          /* slope log2(e) */
+    vec slope, stretch;  /* scale slope stretch = 2 beta */
+    pair rate;           /* slope log2(e) */
     vec beta, beta_more; /* their product is beta */
     vec keep, lapse;     /* 1 - xi, and xi 2^HEADROOM */
     unbounded xi;
@@ -116,8 +116,7 @@ OUTLINE void set_unusual_policy(policy *p, mask lanes, softmax_policy given) {
         own.lapse = scaled(own.xi.fraction, own.xi.power + HEADROOM);
     }
 #define BLEND(field) p->field = where(lanes, own.field, p->field)
-    BLEND(scale), BLEND(slope), BLEND(stretch), BLEND(rate.high),
-        BLEND(rate.low);
+    BLEND(scale), BLEND(slope), BLEND(stretch), BLEND(rate.high), BLEND(rate.low);
     BLEND(beta), BLEND(beta_more), BLEND(keep), BLEND(lapse), BLEND(xi.fraction), BLEND(xi.power);
     p->unusual = true;
 }
@@ -162,12 +161,12 @@ OUTLINE bad_policies read_policies(policy *p, const softmax_policy *given, size_
     set_usual_policy(p, (pair){high, narrow(low)}, noise, rest);
 
     /* Strictly inside the usual ranges, as narrowing rounds. */
-    mask usual = (below(splat((real)LEAST_USUAL_BETA), size) | equal(narrow(raised_beta), zeros())) &
-                 below(size, splat((real)MOST_USUAL_BETA)) & at_most(zeros(), rest) &
-                 (below(splat((real)LEAST_USUAL_XI), noise) | equal(narrow(raised_xi), zeros()));
+    mask usual =
+        (below(splat((real)LEAST_USUAL_BETA), size) | equal(narrow(raised_beta), zeros())) &
+        below(size, splat((real)MOST_USUAL_BETA)) & at_most(zeros(), rest) &
+        (below(splat((real)LEAST_USUAL_XI), noise) | equal(narrow(raised_xi), zeros()));
     bad_policies bad = {0, 0};
-    for (unsigned others = lane_bits(negated(usual)); RARELY(others);
-         others &= others - 1) {
+    for (unsigned others = lane_bits(negated(usual)); RARELY(others); others &= others - 1) {
         int row = __builtin_ctz(others);
         softmax_status status = check_policy(&given[row]);
         bad.beta |= (unsigned)(status == SOFTMAX_BAD_BETA) << row;
@@ -177,7 +176,5 @@ OUTLINE bad_policies read_policies(policy *p, const softmax_policy *given, size_
     set_flags(p, (1U << rows) - 1);
     return bad;
 }
-
-
 
 #endif

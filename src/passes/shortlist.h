@@ -6,7 +6,7 @@
 #include "cut.h"
 
 /* The list's room, the cells into which a row is split, and the most leaders that are sought. */
-enum { LISTED = TILED_CUTS, CELLS = 128, LEADERS = 96, LEADERS_BY_MASS = 64 };
+enum { LISTED = 128, CELLS = 128, LEADERS = 96, LEADERS_BY_MASS = 64 };
 
 typedef struct shortlist {
     plan plan;
@@ -40,12 +40,10 @@ OUTLINE size_t find_cell_peaks(const tile *t, real sign, size_t length, real *pe
 }
 
 /* Of a list with something on offer. */
-OUTLINE boundary first_of_list(const tile *t, const real *x, size_t count, real sign,
-                               size_t wanted) {
+OUTLINE void cut_list(const tile *t, const real *x, size_t count, real sign, size_t wanted, boundary *b) {
     plan walk;
     tile list = tile_of_list(t, &walk, x, count);
-    range r = find_range(&list, splat(sign));
-    return first_options(&list, &r, wanted);
+    cut_by_count(&list, splat(sign), wanted, b);
 }
 
 INLINE bool outranks(real key, size_t index, real least_key, int32_t last) {
@@ -54,7 +52,8 @@ INLINE bool outranks(real key, size_t index, real least_key, int32_t last) {
 
 /* Drops all but the leaders, and returns the key that a later option must be over to join them. */
 OUTLINE real thin_out(const tile *t, shortlist *list, real sign, size_t leaders) {
-    boundary b = first_of_list(t, list->x, list->count, sign, leaders);
+    boundary b;
+    cut_list(t, list->x, list->count, sign, leaders, &b);
     real key = lane_of(b.key, 0);
     size_t count = list->count;
     list->count = 0;
@@ -97,7 +96,9 @@ OUTLINE bool list_leaders(const tile *t, double beta, size_t leaders, double min
         promising += peaks[i] > floor;
     }
     if (promising > leaders) {
-        real key = just_under(lane_of(first_of_list(t, peaks, cells, 1, leaders).key, 0));
+        boundary b;
+        cut_list(t, peaks, cells, 1, leaders, &b);
+        real key = just_under(lane_of(b.key, 0));
         floor = key > floor ? key : floor;
     }
 
@@ -121,6 +122,15 @@ OUTLINE bool list_leaders(const tile *t, double beta, size_t leaders, double min
     return floor == needed;
 }
 
+OUTLINE bool holds_top_p(const tile *t, const policy *p, shortlist *list, vec *total) {
+    tile leaders = tile_of_list(t, &list->plan, list->x, list->count);
+    vec sign = sign_of(t->job->cut, p);
+    terms e;
+    measure(t, p, highest_level(&leaders, sign, true, 0), &e);
+    *total = sum_terms(t, &e, false);
+    return lane_of(*total, 0) * (real)t->job->cut->top_p <= lane_of(sum_terms(&leaders, &e, false), 0);
+}
+
 /* Lists a row's leaders if they are sure to include its survivors. Returns the row's total where
  * top_p is a share of that, and otherwise 0. */
 OUTLINE vec make_shortlist(const tile *t, const policy *p, shortlist *list) {
@@ -136,19 +146,13 @@ OUTLINE vec make_shortlist(const tile *t, const policy *p, shortlist *list) {
         list_leaders(t, cut->before_beta ? 1 : t->policy->beta, few ? cut->top_k : LEADERS_BY_MASS,
                      by_count && by_mass ? 0 : cut->min_p, list);
     if (shares_of_all && list->count) {
-        tile leaders = tile_of_list(t, &list->plan, list->x, list->count);
-        terms e;
-        start_measure(&e, cut, p);
-        finish_measure(&leaders, p, &e, highest_level(&leaders, e.scale, e.scales, 0));
-        total = sum_terms(t, &e, false);
-        complete |=
-            lane_of(total, 0) * (real)cut->top_p <= lane_of(sum_terms(&leaders, &e, false), 0);
+        complete |= holds_top_p(t, p, list, &total);
     }
     list->count = few || complete ? list->count : 0;
     return list->count ? total : zeros();
 }
 
-/* A single row's walks use only the start of the scratch, and its shortlist follows. */
+/* The cells' peaks use the start of the scratch, as do the sums and draws of a list, which follows. */
 enum {
     ROW_SCRATCH = (CELLS * sizeof(double) + sizeof(vec) - 1) / sizeof(vec),
     CUT_SCRATCH = ROW_SCRATCH + sizeof(shortlist) / sizeof(vec) + 1
@@ -159,7 +163,7 @@ enum {
 INLINE const shortlist *cut_tile(tile *t, const policy *p, tile *among, boundary *b) {
     shortlist *list = NULL;
     vec total = zeros();
-    if (EXTENT == LONG_ROWS && t->cols > LISTED && !t->bad_rows) {
+    if (EXTENT == LONG_ROWS && t->cols > TILED_CUTS && !t->bad_rows) {
         list = (shortlist *)(t->scratch + ROW_SCRATCH);
         list->count = 0;
         total = make_shortlist(t, p, list);

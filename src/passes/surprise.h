@@ -39,8 +39,9 @@ INLINE pair sum_log_probs(const tile *t, const mixture *m) {
 }
 
 /* Keeps the terms where there is room. */
-INLINE void appraise(const tile *t, const policy *p, appraisal *a) {
-    mixture *m = &a->m;
+PASS appraisal appraise(const tile *restrict t, const policy *restrict p) {
+    appraisal a;
+    mixture *m = &a.m;
     find_peak(t, p, 0, &m->e);
     parting parts;
     start_parting(&parts);
@@ -52,14 +53,15 @@ INLINE void appraise(const tile *t, const policy *p, appraisal *a) {
     });
     m->z = partition_of(&parts, &m->e);
     mix(t, p, m, false);
-    a->mean_standing = gaps.value / m->z.total;
-    a->entropy = 0 - m->log_top - a->mean_standing;
+    a.mean_standing = gaps.value / m->z.total;
+    a.entropy = 0 - m->log_top - a.mean_standing;
     if (m->noisy) {
         pair sums = sum_log_probs(t, m);
         mask noisy = has_noise(AS_IS, m);
-        a->entropy = where(noisy, 0 - sums.high / m->z.total, a->entropy);
-        a->mean_standing = where(noisy, sums.low / m->z.total, a->mean_standing);
+        a.entropy = where(noisy, 0 - sums.high / m->z.total, a.entropy);
+        a.mean_standing = where(noisy, sums.low / m->z.total, a.mean_standing);
     }
+    return a;
 }
 
 #endif

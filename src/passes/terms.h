@@ -9,15 +9,15 @@ typedef struct terms {
     bool scales, shifts;
     vec scale, slope, stretch; /* the policy's, as the peak leaves them */
     pair rate;
-    vec peak;           /* the highest level */
-    vec shift;          /* the peak if that is beyond SOFTMAX_SHIFT_THRESHOLD, and otherwise 0 */
-    vec bias;           /* gives the peak's term the power HEADROOM */
+    vec peak;  /* the highest level */
+    vec shift; /* the peak if that is beyond SOFTMAX_SHIFT_THRESHOLD, and otherwise 0 */
+    vec bias;  /* gives the peak's term the power HEADROOM */
 } terms;
 
 /* A copy whose address goes nowhere stays in registers, where the original would be read again
  * after every store. So a pass that is called gets one, and makes another. */
-#define COPY_TERMS(name, from) \
-    terms name; \
+#define COPY_TERMS(name, from)                                                                     \
+    terms name;                                                                                    \
     copy_terms(&(name), from)
 
 INLINE void copy_terms(terms *to, const terms *from) {
@@ -106,9 +106,11 @@ INLINE void check_peak(tile *t, vec highest) {
 /* With `exact`, the rounding of level - shift is carried along, as a term of any size needs. */
 INLINE exponent exponent_of(view v, const terms *e, vec level, bool exact) {
     pair rate = {seen(v, e->rate.high), seen(v, e->rate.low)};
-    exponent power = split_product(RARELY(e->shifts) ? level - seen(v, e->shift) : level, rate, seen(v, e->bias));
+    exponent power = split_product(RARELY(e->shifts) ? level - seen(v, e->shift) : level, rate,
+                                   seen(v, e->bias));
     if (exact && RARELY(e->shifts)) {
-        power.remainder = mul_add(two_sum(level, -seen(v, e->shift)).low, rate.high, power.remainder);
+        power.remainder =
+            mul_add(two_sum(level, -seen(v, e->shift)).low, rate.high, power.remainder);
     }
     return power;
 }
@@ -203,8 +205,9 @@ INLINE divisor divisor_of(const tile *t, vec total) {
 }
 
 INLINE vec share_of(const cursor *at, vec term, divisor d) {
-    return (EXTENT == SHORT_ROWS ? RARELY(d.direct) : d.direct) ? only(at_most(d.low, term), term) / d.high
-                    : lowered(mul_add(term, of_row(at, d.high), term * of_row(at, d.low)));
+    return (EXTENT == SHORT_ROWS ? RARELY(d.direct) : d.direct)
+               ? only(at_most(d.low, term), term) / d.high
+               : lowered(mul_add(term, of_row(at, d.high), term * of_row(at, d.low)));
 }
 
 #endif

@@ -10,7 +10,10 @@ INLINE vec weight_or_infinity(vec weight) {
 
 INLINE vec find_largest_weight(tile *t) {
     TALLY(largest, MAXIMA);
-    EACH_OPTION(at, t, (&largest), { look_ahead(at, 0); add(at, &largest, weight_or_infinity(input(at, 0))); });
+    EACH_OPTION(at, t, (&largest), {
+        look_ahead(at, 0);
+        add(at, &largest, weight_or_infinity(input(at, 0)));
+    });
     reject(t, rows_in(t, equal(largest.value, splat(INFINITY))), SOFTMAX_BAD_WEIGHT);
     reject(t, rows_in(t, equal(largest.value, zeros())), SOFTMAX_ZERO_WEIGHTS);
     return largest.value;

@@ -65,7 +65,7 @@ INLINE words pick_inline(size_t rows, const void *list, entries form, size_t cou
                 where(past & below(zeros(), narrow(index.part)), splat((real)(int32_t)i), found);
         }
     }
-    return bits_of(found + ROUNDER) % (2 * SHORT);
+    return bits_of(found + ROUNDER) % 32;
 }
 
 OUTLINE words pick(size_t rows, const void *list, entries form, size_t count, per_row *target,
@@ -104,7 +104,8 @@ INLINE void add_weights(doubles sums[SEGMENT_SUMS / DOUBLES], vec weights) {
 /* The sums are folded by halves, so it does not matter how far they have rotated. */
 INLINE double sum_segment(cursor *at, weigher *weigh, const void *odds) {
     doubles sums[SEGMENT_SUMS / DOUBLES] = {0};
-    for (at->partial = false; FUSED && LANES > 1 && at->in_steps.lane == 1 && at->left >= LANES; advance(at)) {
+    for (at->partial = false; FUSED && LANES > 1 && at->in_steps.lane == 1 && at->left >= LANES;
+         advance(at)) {
         add_weights(sums, weights_at(at, weigh, odds));
     }
     for (at->partial = LANES > 1; at->left > 0; advance(at)) {
@@ -173,7 +174,7 @@ INLINE words draw_by_segments(const tile *t, weigher *weigh, const void *odds, p
 }
 
 INLINE per_row read_uniforms(const tile *t) {
-    const double *uniforms = t->job->uniforms + t->first % DRAW_ROUND;
+    const double *uniforms = t->job->uniforms + (t->first - t->job->first_drawn);
     per_row u;
     UNROLLED
     for (size_t part = 0; part < PARTS; part++) {
@@ -193,7 +194,7 @@ INLINE void check_uniforms(tile *t) {
             where_at_most(zero, u.part[part], where_at_most(u.part[part], one, one, zero), zero);
     }
     reject(t,
-           SINGLE_ROW ? !is_probability(t->job->uniforms[t->first % DRAW_ROUND])
+           SINGLE_ROW ? !is_probability(BITS_AS(double, u.part[0]))
                       : rows_in(t, equal(narrow(valid.part), zeros())),
            SOFTMAX_BAD_UNIFORM);
 }

@@ -8,7 +8,7 @@
 enum { TILE_BYTES = 16384 };
 
 /* Longer rows than this are cut one at a time. */
-enum { TILED_CUTS = 128 };
+enum { TILED_CUTS = 384 };
 
 INLINE bool suits_across(softmax_strides in) { return in.row == 1 && in.col != 1; }
 
@@ -42,7 +42,9 @@ OUTLINE void make_plan(plan *p, softmax_strides in, softmax_strides out, size_t 
     }
     p->in = steps_of(p, in);
     p->out = steps_of(p, out);
-    p->ahead = !along ? sizeof(vec) : rows * cols * sizeof(real) <= TILE_BYTES ? rows * (size_t)in.row * sizeof(real) : 1024;
+    p->ahead = !along                                     ? sizeof(vec)
+               : rows * cols * sizeof(real) <= TILE_BYTES ? rows * (size_t)in.row * sizeof(real)
+                                                          : 1024;
 }
 
 /* Rows elsewhere than in the job, for reading alone. */

@@ -44,7 +44,7 @@ typedef struct plan {
     bool along, packed;            /* packed: along rows of neighbours, that fill a vector */
     size_t depth, width, runs;
     steps in, out;
-    size_t ahead;   /* bytes to what is read next */
+    size_t ahead; /* bytes to what is read next */
 } plan;
 
 typedef struct tile {
@@ -64,7 +64,10 @@ typedef struct tile {
     softmax_status status; /* of the first */
 } tile;
 
-INLINE bool has_room(const tile *t, size_t which) { return EXTENT == SHORT_ROW || t->room[which]; }
+INLINE bool has_room(const tile *t, size_t which) {
+    return EXTENT == SHORT_ROW || (EXTENT == SHORT_ROWS && !(t->takes & (SECOND_IN | RNG | CUT))) ||
+           t->room[which];
+}
 INLINE size_t inputs_of(const tile *t) { return t->takes & SECOND_IN ? 2 : 1; }
 
 enum { SINGLE_ROW = LANES == 1 || EXTENT == SHORT_ROW };

@@ -69,8 +69,10 @@ INLINE void move_two_squares(real *matrix, ptrdiff_t stride, vec *columns, bool 
     vec squares[2][PIECE];
     UNROLLED
     for (ptrdiff_t i = 0; i < PIECE; i++) {
-        squares[0][i] = inward ? load_wide_pieces(matrix + i * stride, 2 * PIECE * stride) : columns[i];
-        squares[1][i] = inward ? load_wide_pieces(matrix + (i + PIECE) * stride, 2 * PIECE * stride) : columns[i + PIECE];
+        squares[0][i] =
+            inward ? load_wide_pieces(matrix + i * stride, 2 * PIECE * stride) : columns[i];
+        squares[1][i] = inward ? load_wide_pieces(matrix + (i + PIECE) * stride, 2 * PIECE * stride)
+                               : columns[i + PIECE];
         if (inward) {
             exchange_pieces(&squares[0][i], &squares[1][i]);
         }
@@ -94,16 +96,20 @@ INLINE void move_two_squares(real *matrix, ptrdiff_t stride, vec *columns, bool 
 INLINE void move_packed_square(real *matrix, vec *columns, bool inward) {
     enum { PIECES = LANES / PIECE };
     words lane = lane_numbers();
-    words order = selector(inward ? lane % PIECES * PIECE + lane / PIECES : lane % PIECE * PIECES + lane / PIECE);
+    words order = selector(inward ? lane % PIECES * PIECE + lane / PIECES
+                                  : lane % PIECE * PIECES + lane / PIECE);
     vec square[PIECE];
     UNROLLED
     for (size_t i = 0; i < PIECE; i++) {
-        square[i] = inward ? load(matrix + i * LANES) : PIECES > 1 ? permute(columns[i], order) : columns[i];
+        square[i] = inward       ? load(matrix + i * LANES)
+                    : PIECES > 1 ? permute(columns[i], order)
+                                 : columns[i];
     }
     transpose_pieces(square);
     UNROLLED
     for (size_t i = 0; i < PIECE; i++) {
-        inward ? (void)(columns[i] = PIECES > 1 ? permute(square[i], order) : square[i]) : store(matrix + i * LANES, square[i]);
+        inward ? (void)(columns[i] = PIECES > 1 ? permute(square[i], order) : square[i])
+               : store(matrix + i * LANES, square[i]);
     }
 }
 

@@ -60,37 +60,39 @@ typedef struct cursor {
 #define PADDED(...) FIRST_FOUR(__VA_ARGS__, NULL, NULL, NULL, NULL)
 
 /* The second nest serves any layout, and the first is the same for packed rows. There, a walk with
- * no tally leaves the rows' ends to the last, since a load just after a masked store would stall. */
+ * no tally leaves the rows' ends to the last, since a load just after a masked store would stall.
+ */
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WALK(at, t, list, turns, ...) \
-    do { \
-        cursor at[1]; \
-        start_walk(at, t, PADDED list); \
-        if (HAS_STRANDS && FUSED && (turns) && t->plan->packed) { \
-            for (start_packed(at); start_run(at); end_run(at)) { \
-                do { \
-                    UNROLLED \
-                    for (at->turn = 0; at->turn < (turns); at->turn++) { \
-                        __VA_ARGS__ \
-                        if (advance(at), at->turn + 1 < (turns) && at->visited == at->whole) { \
-                            break; \
-                        } \
-                    } \
-                    end_turns(at, turns); \
-                } while (at->visited < at->whole); \
-                if (at->tallies.a && reach_end(at)) { \
-                    __VA_ARGS__ \
-                    at->visited++; \
-                } \
-            } \
-            for (start_packed(at); !at->tallies.a && start_run(at) && reach_end(at); end_run(at)) \
-                __VA_ARGS__ \
-        } else { \
-            for (start_any(at); start_run(at); end_run(at)) { \
-                do __VA_ARGS__ while (advance(at), end_vector(at), has_more(at)); \
-            } \
-        } \
-        FOR_TALLIES(at, end_walk); \
+#define WALK(at, t, list, turns, ...)                                                              \
+    do {                                                                                           \
+        cursor at[1];                                                                              \
+        start_walk(at, t, PADDED list);                                                            \
+        if (HAS_STRANDS && FUSED && (turns) && t->plan->packed) {                                  \
+            for (start_packed(at); start_run(at); end_run(at)) {                                   \
+                do {                                                                               \
+                    UNROLLED                                                                       \
+                    for (at->turn = 0; at->turn < (turns); at->turn++) {                           \
+                        __VA_ARGS__                                                                \
+                        if (advance(at), at->turn + 1 < (turns) && at->visited == at->whole) {     \
+                            break;                                                                 \
+                        }                                                                          \
+                    }                                                                              \
+                    end_turns(at, turns);                                                          \
+                } while (at->visited < at->whole);                                                 \
+                if (at->tallies.a && reach_end(at)) {                                              \
+                    __VA_ARGS__                                                                    \
+                    at->visited++;                                                                 \
+                }                                                                                  \
+            }                                                                                      \
+            for (start_packed(at); !at->tallies.a && start_run(at) && reach_end(at); end_run(at))  \
+                __VA_ARGS__                                                                        \
+        } else {                                                                                   \
+            for (start_any(at); start_run(at); end_run(at)) {                                      \
+                do                                                                                 \
+                    __VA_ARGS__ while (advance(at), end_vector(at), has_more(at));                 \
+            }                                                                                      \
+        }                                                                                          \
+        FOR_TALLIES(at, end_walk);                                                                 \
     } while (false)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -99,6 +101,7 @@ typedef struct cursor {
     (IF_TALLY(at, f, a), IF_TALLY(at, f, b), IF_TALLY(at, f, c), IF_TALLY(at, f, d))
 
 enum {
+    ROW_VECTORS = (SHORT + LANES - 1) / LANES,
     HAS_STRANDS = LANES > 1 && EXTENT == LONG_ROWS,
     WALK_GROUPS = HAS_STRANDS ? GROUPS : 1,
     PACE = EXTENT == SHORT_ROWS ? 1 : LANES /* the options that a step passes */
@@ -109,15 +112,15 @@ enum {
  *   SHORT_ROWS  each input, which the results replace, and the kept terms if they fit
  *   LONG_ROWS   the parts of each sum */
 #define SCRATCH(takes)                                                                             \
-    (EXTENT == SHORT_ROW     ? (2 + MOST_SUMS) * SHORT / LANES                                     \
-     : EXTENT == LONG_ROWS   ? ((takes)&BOUNDS ? MOST_SUMS : 2) * STRANDS                                                 \
-     : (takes)&SECOND_IN     ? 2 * SHORT                                                           \
-     : (takes) & (RNG | CUT) ? SHORT                                                               \
-                             : 3 * SHORT / 2)
+    (EXTENT == SHORT_ROW    ? (2 + MOST_SUMS) * ROW_VECTORS                                        \
+     : EXTENT == SHORT_ROWS ? ((takes) & (RNG | CUT) ? 3 * SHORT / 2 : 2 * SHORT)                  \
+                            : ((takes)&BOUNDS ? MOST_SUMS : 2) * STRANDS)
 
 /* From one vector of an array to the next. Short rows only use it to look ahead. */
 INLINE ptrdiff_t step_through(softmax_strides strides) {
-    return EXTENT == SHORT_ROW ? LANES : EXTENT == SHORT_ROWS && strides.col != 1 ? strides.col : LANES * strides.col;
+    return EXTENT == SHORT_ROW                        ? LANES
+           : EXTENT == SHORT_ROWS && strides.col != 1 ? strides.col
+                                                      : LANES * strides.col;
 }
 
 INLINE void start_walk(cursor *at, const tile *t, tallies list) {
@@ -136,7 +139,7 @@ INLINE void start_walk(cursor *at, const tile *t, tallies list) {
         at->room[which] = has_room(t, which);
     }
     at->tallies = list;
-    size_t apart = EXTENT == SHORT_ROW ? SHORT / LANES : STRANDS;
+    size_t apart = EXTENT == SHORT_ROW ? ROW_VECTORS : STRANDS;
     vec *parts = t->scratch + (EXTENT == SHORT_ROW ? 2 * apart : 0);
     (void)(list.a && (list.a->parts = parts));
     (void)(list.b && (list.b->parts = parts + apart));
@@ -200,7 +203,9 @@ INLINE bool reach_end(cursor *at) {
     return at->left > 0;
 }
 
-INLINE bool has_more(const cursor *at) { return PACE == 1 ? at->visited != at->cols : at->left > 0; }
+INLINE bool has_more(const cursor *at) {
+    return PACE == 1 ? at->visited != at->cols : at->left > 0;
+}
 
 INLINE size_t filled_lanes(const cursor *at) {
     return (size_t)(at->left < at->filled ? at->left : at->filled);
@@ -224,14 +229,16 @@ INLINE void end_chunk(const cursor *at, tally *s) {
 }
 
 INLINE void end_turns(cursor *at, int turns) {
-    if (at->turn == turns && (turns == CHUNK * WALK_GROUPS || at->visited % (CHUNK * WALK_GROUPS) == 0)) {
+    if (at->turn == turns &&
+        (turns == CHUNK * WALK_GROUPS || at->visited % (CHUNK * WALK_GROUPS) == 0)) {
         FOR_TALLIES(at, end_chunk);
     }
 }
 
 /* A chunk is closed if the row has all of it. */
 INLINE void end_vector(cursor *at) {
-    if (EXTENT != SHORT_ROW && at->visited % (CHUNK * WALK_GROUPS) == 0 && (!HAS_STRANDS || at->visited * LANES <= at->cols)) {
+    if (EXTENT != SHORT_ROW && at->visited % (CHUNK * WALK_GROUPS) == 0 &&
+        (!HAS_STRANDS || at->visited * LANES <= at->cols)) {
         FOR_TALLIES(at, end_chunk);
     }
 }
@@ -272,14 +279,18 @@ INLINE void end_walk(const cursor *at, tally *s) {
     } else if (!HAS_STRANDS) {
         s->value = r == SUMS ? sum_so_far(s, 1, 0) : all;
     } else if (r == SUMS) {
-        s->value = at->t->plan->along ? fold_along(s->parts, t->rows)
-                                   : fold_across(s->parts, at->t->plan->depth, at->t->plan->width);
+        s->value = at->t->plan->along
+                       ? fold_along(s->parts, t->rows)
+                       : fold_across(s->parts, at->t->plan->depth, at->t->plan->width);
     } else if (!at->t->plan->along) {
         s->value = fold_depth(r, all, at->t->plan->depth, at->t->plan->width);
     }
 }
 
 /* What the statements of a walk may call. */
+
+/* An index that is not a constant would keep the whole cursor in memory. */
+#define EITHER(pair, which) ((which) ? (pair)[1] : (pair)[0])
 
 INLINE vec seen(view v, vec per_row) { return v.as_is ? per_row : permute(per_row, v.selected); }
 INLINE vec of_row(const cursor *at, vec per_row) { return seen(at->view, per_row); }
@@ -297,22 +308,24 @@ INLINE vec read_lanes(const cursor *at, const real *from, ptrdiff_t step) {
 }
 
 INLINE vec input(const cursor *at, size_t which) {
-    return EXTENT == SHORT_ROWS ? at->scratch[which * at->cols + at->visited]
-                                : read_lanes(at, at->ins[which] + at->in, at->in_steps.lane);
+    return EXTENT == SHORT_ROWS
+               ? at->scratch[which * at->cols + at->visited]
+               : read_lanes(at, EITHER(at->ins, which) + at->in, at->in_steps.lane);
 }
 
 INLINE void output(const cursor *at, size_t which, vec v) {
     if (EXTENT == SHORT_ROWS) {
         at->scratch[which * at->cols + at->visited] = v;
     } else if (at->partial) {
-        store_some(at->outs[which] + at->out, at->out_steps.lane, filled_lanes(at), v);
+        store_some(EITHER(at->outs, which) + at->out, at->out_steps.lane, filled_lanes(at), v);
     } else {
-        store(at->outs[which] + at->out, v);
+        store(EITHER(at->outs, which) + at->out, v);
     }
 }
 
 INLINE vec *kept_in_scratch(const cursor *at, size_t which) {
-    return at->scratch + at->visited + (EXTENT == SHORT_ROW ? which * SHORT / LANES : at->kept_at + which * at->cols);
+    return at->scratch + at->visited +
+           (EXTENT == SHORT_ROW ? which * ROW_VECTORS : at->kept_at + which * at->cols);
 }
 
 /* Holds a vector for a later walk. Long rows use the result's array. Without room, the input may
@@ -326,14 +339,15 @@ INLINE void keep(const cursor *at, size_t which, vec v) {
 }
 
 INLINE vec kept(const cursor *at, size_t which) {
-    return EXTENT == LONG_ROWS ? read_lanes(at, at->outs[which] + at->out, at->out_steps.lane)
-                               : *kept_in_scratch(at, which);
+    return EXTENT == LONG_ROWS
+               ? read_lanes(at, EITHER(at->outs, which) + at->out, at->out_steps.lane)
+               : *kept_in_scratch(at, which);
 }
 
 /* For an operation's longest walk: fetches the next tile. */
 INLINE void look_ahead(const cursor *at, size_t which) {
     if (LANES > 1 && EXTENT != SHORT_ROW) {
-        uintptr_t here = (uintptr_t)at->ins[which] + (uintptr_t)at->in * sizeof(real);
+        uintptr_t here = (uintptr_t)EITHER(at->ins, which) + (uintptr_t)at->in * sizeof(real);
         __builtin_prefetch((const void *)(here + at->ahead)); // NOLINT(performance-no-int-to-ptr)
     }
 }

@@ -6,10 +6,12 @@
 #include "../passes/surprise.h"
 
 INLINE void act(tile *t, const policy *p) {
-    appraisal a = appraise(t, p);
+    appraisal a;
+    appraise(t, p, &a);
     check_total(t, a.m.z.total, 0);
     check_uniforms(t);
-    words action = draw_action(t, p, &a.m.e, a.m.lapse);
+    COPY_TERMS(e, &a.m.e);
+    words action = draw_action(t, p, &e, a.m.lapse);
     put_indexes(t, t->job->index, action);
     if (t->job->value[0]) {
         put_values(t, t->job->value[0], any_log_prob(AS_IS, &a.m, scores_at(t, action)));

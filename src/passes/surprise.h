@@ -25,7 +25,11 @@ INLINE vec standing_of(view v, const mixture *m, vec level, vec term) {
 }
 
 /* The sums of log p, weighted by mass and by term. */
-INLINE pair sum_log_probs(const tile *t, const mixture *m) {
+PASS pair sum_log_probs(const tile *restrict t, const terms *e, vec total, vec keep, vec lapse, vec shortfall) {
+    mixture own;
+    const mixture *m = &own;
+    copy_terms(&own.e, e);
+    own.z.total = total, own.keep = keep, own.lapse = lapse, own.shortfall = shortfall;
     TALLY(by_mass, SUMS);
     TALLY(by_term, SUMS);
     EACH_OPTION_COMPACT(at, t, (&by_mass, &by_term), {
@@ -39,9 +43,8 @@ INLINE pair sum_log_probs(const tile *t, const mixture *m) {
 }
 
 /* Keeps the terms where there is room. */
-PASS appraisal appraise(const tile *restrict t, const policy *restrict p) {
-    appraisal a;
-    mixture *m = &a.m;
+INLINE void appraise(const tile *t, const policy *p, appraisal *a) {
+    mixture *m = &a->m;
     find_peak(t, p, 0, &m->e);
     parting parts;
     start_parting(&parts);
@@ -53,15 +56,15 @@ PASS appraisal appraise(const tile *restrict t, const policy *restrict p) {
     });
     m->z = partition_of(&parts, &m->e);
     mix(t, p, m, false);
-    a.mean_standing = gaps.value / m->z.total;
-    a.entropy = 0 - m->log_top - a.mean_standing;
+    a->mean_standing = gaps.value / m->z.total;
+    a->entropy = 0 - m->log_top - a->mean_standing;
     if (m->noisy) {
-        pair sums = sum_log_probs(t, m);
+        COPY_TERMS(passed, &m->e);
+        pair sums = sum_log_probs(t, &passed, m->z.total, m->keep, m->lapse, m->shortfall);
         mask noisy = has_noise(AS_IS, m);
-        a.entropy = where(noisy, 0 - sums.high / m->z.total, a.entropy);
-        a.mean_standing = where(noisy, sums.low / m->z.total, a.mean_standing);
+        a->entropy = where(noisy, 0 - sums.high / m->z.total, a->entropy);
+        a->mean_standing = where(noisy, sums.low / m->z.total, a->mean_standing);
     }
-    return a;
 }
 
 #endif

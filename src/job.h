@@ -70,8 +70,6 @@ INLINE size_t ranking_width(const softmax_job *job) {
     return job->cut->top_k && job->cut->top_k < job->cols ? job->cut->top_k : job->cols;
 }
 
-
-
 /* Each operation has a kernel for each of these extents. A short row has up to SHORT options. */
 #define SHORT_ROW 0
 #define SHORT_ROWS 1
@@ -81,6 +79,14 @@ enum { EXTENTS = 3, SHORT = 24 };
 /* Computes `rows` rows from `first`, of a batch whose strides are written out in full. */
 typedef softmax_status kernel(const softmax_job *job, const softmax_batch *batch, size_t first,
                               size_t rows);
+
+/* With vectors of 64 bytes, Clang's frames for these would pass the stack bound. So under Clang
+ * they keep to AVX2, which gives the same bits. */
+#ifdef __clang__
+#define KEEPS_TO_AVX2(takes) ((takes) & (ACTIONS | RNG | CUT | SECOND_IN))
+#else
+#define KEEPS_TO_AVX2(takes) 0
+#endif
 
 #define KERNEL_NAME(name, backend, bits, extent) softmax_##name##_##backend##_f##bits##_##extent
 #define KERNEL(name, backend, bits, extent) KERNEL_NAME(name, backend, bits, extent)

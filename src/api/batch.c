@@ -5,9 +5,10 @@
 /* A task of fewer elements costs more to hand over than to do. */
 enum { TASK_ELEMENTS = 49152, MAX_TASKS = 64, ROW_MULTIPLE = 16 };
 
-/* Draws are made this many rows at a time, as their uniforms wait on the stack. A cut needs more of
- * the stack for itself, and is more work, so its rounds and tasks are this much smaller. */
-enum { DRAW_ROUND = 96, CUT_SHARE = 6 };
+/* Draws are made this many rows at a time, as their uniforms wait on the stack. Longer rows and
+ * cuts need more of the stack for themselves, and are more work, so their rounds and tasks are
+ * smaller. */
+enum { DRAW_ROUND = 96, LONG_DRAW_SHARE = 2, CUT_SHARE = 6 };
 
 static size_t distance(ptrdiff_t stride) {
     return stride < 0 ? 0 - (size_t)stride : (size_t)stride;
@@ -105,8 +106,8 @@ static void run_task(void *arg, size_t index) {
                                                  left < s->rows_per_task ? left : s->rows_per_task);
 }
 
-static softmax_status run_rows(kernel *run, size_t share, const softmax_job *job, const softmax_batch *batch,
-                               size_t first, size_t rows) {
+static softmax_status run_rows(kernel *run, size_t share, const softmax_job *job,
+                               const softmax_batch *batch, size_t first, size_t rows) {
     size_t tasks = batch->executor ? rows / ((TASK_ELEMENTS / share - 1) / job->cols + 1) : 0;
     if (tasks < 2) {
         return run_kernel(run, job, batch, first, rows);
@@ -128,7 +129,8 @@ static softmax_status run_rows(kernel *run, size_t share, const softmax_job *job
     return SOFTMAX_OK;
 }
 
-OUTLINE softmax_status run_draws(kernel *run, size_t share, softmax_job *job, const softmax_batch *batch) {
+OUTLINE softmax_status run_draws(kernel *run, size_t share, softmax_job *job,
+                                 const softmax_batch *batch) {
     size_t round = DRAW_ROUND / share;
     double uniforms[round];
     softmax_rng rng = *job->rng;
@@ -154,6 +156,9 @@ softmax_status softmax_run_batch(kernel *run, unsigned takes, softmax_job *job,
     if (status) {
         return status;
     }
-    size_t share = takes & CUT ? CUT_SHARE : 1;
-    return takes & RNG ? run_draws(run, share, job, &batch) : run_rows(run, share, job, &batch, 0, batch.rows);
+    size_t share = takes & CUT                         ? CUT_SHARE
+                   : takes & RNG && batch.cols > SHORT ? LONG_DRAW_SHARE
+                                                       : 1;
+    return takes & RNG ? run_draws(run, share, job, &batch)
+                       : run_rows(run, share, job, &batch, 0, batch.rows);
 }

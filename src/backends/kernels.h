@@ -99,13 +99,18 @@ INLINE softmax_status run_row(operation *op, tile *t, const softmax_job *job) {
          ? SCRATCH(takes)                                                                          \
          : MOST((takes)&CUT ? CUT_SCRATCH : SCRATCH(takes), (takes)&RNG ? DRAW_SCRATCH : 0))
 
-/* A cut of one short row is no quicker alone than in a tile, so its kernel is that of a tile. */
-#define DEFINE_KERNELS(name, its_takes)                                                            \
-    kernel KERNEL(name, BACKEND, REAL_BITS, EXTENT), KERNEL(name, BACKEND, REAL_BITS, SHORT_ROWS); \
+/* Two kinds of kernel hand their rows on. A cut of one short row is no quicker alone than in a
+ * tile; and see KEEPS_TO_AVX2. */
+#define DEFINE_KERNEL(name, its_takes)                                                             \
+    kernel KERNEL(name, BACKEND, REAL_BITS, EXTENT), KERNEL(name, BACKEND, REAL_BITS, SHORT_ROWS), \
+        KERNEL(name, avx2, REAL_BITS, EXTENT);                                                     \
     softmax_status KERNEL(name, BACKEND, REAL_BITS, EXTENT)(                                       \
         const softmax_job *job, const softmax_batch *batch, size_t first, size_t rows) {           \
         if (EXTENT == SHORT_ROW && (its_takes)&CUT) {                                              \
             return KERNEL(name, BACKEND, REAL_BITS, SHORT_ROWS)(job, batch, first, rows);          \
+        }                                                                                          \
+        if (sizeof(vec) == 64 && KEEPS_TO_AVX2(its_takes)) {                                       \
+            return KERNEL(name, avx2, REAL_BITS, EXTENT)(job, batch, first, rows);                 \
         }                                                                                          \
         _Alignas(doubles) _Alignas(vec) vec scratch[SCRATCH_FOR(its_takes)];                       \
         tile t;                                                                                    \
@@ -115,7 +120,7 @@ INLINE softmax_status run_row(operation *op, tile *t, const softmax_job *job) {
                                    : run_tiles(name, &t, job, batch, first, rows);                 \
     }
 
-EACH_KERNEL(DEFINE_KERNELS)
+EACH_KERNEL(DEFINE_KERNEL)
 
 #ifdef END_OF_TARGET
 END_OF_TARGET

@@ -25,6 +25,7 @@ INLINE void kl(tile *t, const policy *p) {
 
     /* In rows where y's gaps overflow, their mean is taken before the slope goes in. */
     vec per_x = two_to(LIFT) / zx.total, per_y = two_to(LIFT) / zy.total, unit = slope;
+    COPY_TERMS(gy, &ey); /* measures those gaps */
     tally mean_x, mean_y, strays;
     mask finite;
     for (bool retried = false;; retried = true) {
@@ -33,7 +34,7 @@ INLINE void kl(tile *t, const policy *p) {
             vec s = lowered(term_again(at, &ex, 0) * of_row(at, per_x));
             add(at, &mean_x, s * weighed_gap(at, &ex, 0, slope, s));
             add(at, &mean_y,
-                s * larger(weighed_gap(at, &ey, 1, unit, s),
+                s * larger(weighed_gap(at, &gy, 1, unit, s),
                            splat(retried ? -REAL_MAX : -INFINITY)));
             count(at, &strays, on_offer(input(at, 0)) & negated(on_offer(input(at, 1))));
         });
@@ -43,10 +44,14 @@ INLINE void kl(tile *t, const policy *p) {
             break;
         }
         unit = where(overflows, splat(1), unit);
+        vec magnified = where(overflows, larger(magnitude(ey.scale), splat(1)), splat(1));
+        gy.scale /= magnified;
+        gy.peak /= magnified;
+        gy.stretch = smaller(gy.stretch * magnified, splat(two_to(MAX_POWER)));
     }
     vec rest = slope / unit;
     vec value = mul_add(mean_x.value, ex.stretch, log_top_share(zx)) -
-                mul_add(mean_y.value * rest, ey.stretch, log_top_share(zy));
+                mul_add(mean_y.value * rest, gy.stretch, log_top_share(zy));
     put_values(t, t->job->value[0], where(finite, larger(value, zeros()), splat(INFINITY)));
     if (!t->out[0] && !t->out[1]) {
         return;
@@ -60,10 +65,10 @@ INLINE void kl(tile *t, const policy *p) {
         vec rival =
             rounded(lowered(term_again(at, &ey, 1) * of_row(at, per_y)) * of_row(at, first));
         vec by_x = s * (rounded(weighed_gap(at, &ex, 0, slope, s)) - of_row(at, mean_x.value));
-        vec by_y = s * (larger(weighed_gap(at, &ey, 1, unit, s), splat(-REAL_MAX)) -
+        vec by_y = s * (larger(weighed_gap(at, &gy, 1, unit, s), splat(-REAL_MAX)) -
                         of_row(at, mean_y.value));
         vec half = rounded(by_x * of_row(at, ex.stretch / 2)) -
-                   rounded(by_y * of_row(at, rest) * of_row(at, ey.stretch / 2));
+                   rounded(by_y * of_row(at, rest) * of_row(at, gy.stretch / 2));
         vec d_x = mul_add(half * of_row(at, then), of_row(at, 2 * more), zeros());
         if (t->out[0]) {
             output(at, 0, only(holds(at, finite), d_x));

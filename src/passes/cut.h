@@ -145,7 +145,8 @@ PASS vec last_likely_key(const tile *restrict t, const policy *p, vec sign, vec 
     EACH_OPTION_SELDOM(at, t, (&lowest), {
         vec x = input(at, 0), level = level_of(at->view, &e, x);
         vec term = exp2_shifted(exponent_of(at->view, &e, level, true), -share.power);
-        add(at, &lowest, where(at_most(of_row(at, needed), term), x * of_row(at, -sign), splat(-INFINITY)));
+        add(at, &lowest,
+            where(at_most(of_row(at, needed), term), x * of_row(at, -sign), splat(-INFINITY)));
     });
     return smaller(-lowest.value, highest);
 }
@@ -163,7 +164,8 @@ INLINE vec sum_survivors(const tile *t, const terms *e, const boundary *b) {
     return total.value;
 }
 
-PASS vec measure_survivors(const tile *restrict t, const policy *p, vec highest, const boundary *b) {
+PASS vec measure_survivors(const tile *restrict t, const policy *p, vec highest,
+                           const boundary *b) {
     terms e;
     measure(t, p, highest, &e);
     return sum_survivors(t, &e, b);
@@ -176,8 +178,12 @@ PASS void cut_by_mass(const tile *restrict t, const policy *p, vec highest, vec 
     tighten(b, find_boundary(t, &r, splat_word(0), &e, mass));
 }
 
-INLINE bool cuts_by_count(const softmax_cut *cut, size_t cols) { return cut->top_k && cut->top_k < cols; }
-INLINE bool cuts_by_mass(const softmax_cut *cut) { return double_bits(cut->top_p) != double_bits(1); }
+INLINE bool cuts_by_count(const softmax_cut *cut, size_t cols) {
+    return cut->top_k && cut->top_k < cols;
+}
+INLINE bool cuts_by_mass(const softmax_cut *cut) {
+    return double_bits(cut->top_p) != double_bits(1);
+}
 
 /* A beta of 0 ranks as a positive one. */
 INLINE vec sign_of(const softmax_cut *cut, const policy *p) {
@@ -193,7 +199,8 @@ INLINE vec find_cut(const tile *t, const policy *p, vec whole_total, boundary *b
         total = larger(measure_survivors(t, p, highest, b), total);
     }
     if (!is_zero(cut->min_p)) {
-        tighten(b, (boundary){b->sign, last_likely_key(t, p, b->sign, highest), splat_word(INT32_MAX)});
+        tighten(
+            b, (boundary){b->sign, last_likely_key(t, p, b->sign, highest), splat_word(INT32_MAX)});
     }
     if (cuts_by_mass(cut)) {
         cut_by_mass(t, p, highest, total * (real)cut->top_p, b);

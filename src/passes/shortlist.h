@@ -40,7 +40,8 @@ OUTLINE size_t find_cell_peaks(const tile *t, real sign, size_t length, real *pe
 }
 
 /* Of a list with something on offer. */
-OUTLINE void cut_list(const tile *t, const real *x, size_t count, real sign, size_t wanted, boundary *b) {
+OUTLINE void cut_list(const tile *t, const real *x, size_t count, real sign, size_t wanted,
+                      boundary *b) {
     plan walk;
     tile list = tile_of_list(t, &walk, x, count);
     cut_by_count(&list, splat(sign), wanted, b);
@@ -128,7 +129,8 @@ OUTLINE bool holds_top_p(const tile *t, const policy *p, shortlist *list, vec *t
     terms e;
     measure(t, p, highest_level(&leaders, sign, true, 0), &e);
     *total = sum_terms(t, &e, false);
-    return lane_of(*total, 0) * (real)t->job->cut->top_p <= lane_of(sum_terms(&leaders, &e, false), 0);
+    return lane_of(*total, 0) * (real)t->job->cut->top_p <=
+           lane_of(sum_terms(&leaders, &e, false), 0);
 }
 
 /* Lists a row's leaders if they are sure to include its survivors. Returns the row's total where
@@ -152,7 +154,8 @@ OUTLINE vec make_shortlist(const tile *t, const policy *p, shortlist *list) {
     return list->count ? total : zeros();
 }
 
-/* The cells' peaks use the start of the scratch, as do the sums and draws of a list, which follows. */
+/* The cells' peaks use the start of the scratch, as do the sums and draws of a list, which follows.
+ */
 enum {
     ROW_SCRATCH = (CELLS * sizeof(double) + sizeof(vec) - 1) / sizeof(vec),
     CUT_SCRATCH = ROW_SCRATCH + sizeof(shortlist) / sizeof(vec) + 1

@@ -24,8 +24,28 @@ INLINE vec standing_of(view v, const mixture *m, vec level, vec term) {
     return m->quiet ? where(has_noise(v, m), noisy, quiet_standing(v, &m->e, level)) : noisy;
 }
 
+typedef struct moment {
+    vec top, rest; /* as in a partition */
+    vec gaps;      /* the sum of the standings without noise, weighted by term */
+} moment;
+
+LIGHT_PASS moment sum_with_gaps(const tile *restrict t, const terms *given) {
+    COPY_TERMS(e, given);
+    parting parts;
+    start_parting(&parts);
+    TALLY(gaps, SUMS);
+    EACH_OPTION_COMPACT(at, t, (&parts.rest, &gaps, &parts.ties), {
+        vec level = level_of(at->view, &e, input(at, 0));
+        vec term = add_term(at, &parts, &e, level, 0, at->room[0]);
+        add(at, &gaps, term * quiet_standing(at->view, &e, level));
+    });
+    partition z = partition_of(&parts, &e);
+    return (moment){z.top, z.rest, gaps.value};
+}
+
 /* The sums of log p, weighted by mass and by term. */
-PASS pair sum_log_probs(const tile *restrict t, const terms *e, vec total, vec keep, vec lapse, vec shortfall) {
+PASS pair sum_log_probs(const tile *restrict t, const terms *e, vec total, vec keep, vec lapse,
+                        vec shortfall) {
     mixture own;
     const mixture *m = &own;
     copy_terms(&own.e, e);
@@ -46,24 +66,17 @@ PASS pair sum_log_probs(const tile *restrict t, const terms *e, vec total, vec k
 INLINE void appraise(const tile *t, const policy *p, appraisal *a) {
     mixture *m = &a->m;
     find_peak(t, p, 0, &m->e);
-    parting parts;
-    start_parting(&parts);
-    TALLY(gaps, SUMS);
-    EACH_OPTION_COMPACT(at, t, (&parts.rest, &gaps, &parts.ties), {
-        vec level = level_of(at->view, &m->e, input(at, 0));
-        vec term = add_term(at, &parts, &m->e, level, 0, at->room[0]);
-        add(at, &gaps, term * quiet_standing(at->view, &m->e, level));
-    });
-    m->z = partition_of(&parts, &m->e);
+    COPY_TERMS(passed, &m->e);
+    moment sums = sum_with_gaps(t, &passed);
+    m->z.top = sums.top, m->z.rest = sums.rest, m->z.total = sums.rest + sums.top;
     mix(t, p, m, false);
-    a->mean_standing = gaps.value / m->z.total;
+    a->mean_standing = sums.gaps / m->z.total;
     a->entropy = 0 - m->log_top - a->mean_standing;
     if (m->noisy) {
-        COPY_TERMS(passed, &m->e);
-        pair sums = sum_log_probs(t, &passed, m->z.total, m->keep, m->lapse, m->shortfall);
+        pair logs = sum_log_probs(t, &passed, m->z.total, m->keep, m->lapse, m->shortfall);
         mask noisy = has_noise(AS_IS, m);
-        a->entropy = where(noisy, 0 - sums.high / m->z.total, a->entropy);
-        a->mean_standing = where(noisy, sums.low / m->z.total, a->mean_standing);
+        a->entropy = where(noisy, 0 - logs.high / m->z.total, a->entropy);
+        a->mean_standing = where(noisy, logs.low / m->z.total, a->mean_standing);
     }
 }
 

@@ -84,8 +84,17 @@ INLINE vec load_wide_pieces(const real *from, ptrdiff_t stride) { return (void)s
 INLINE void store_wide_pieces(real *to, ptrdiff_t stride, vec v) { (void)stride, store(to, v); }
 #endif
 
+/* Around a call, Clang would put every vector that is in use on the stack. */
+#ifdef __clang__
+#define SELDOM INLINE
+#define UNROLLED_IF_CALLED _Pragma("nounroll")
+#else
+#define SELDOM OUTLINE
+#define UNROLLED_IF_CALLED UNROLLED
+#endif
+
 /* Lane i is from[i * step] for i < count. */
-OUTLINE vec gather(const real *from, ptrdiff_t step, size_t count) {
+SELDOM vec gather(const real *from, ptrdiff_t step, size_t count) {
     if (count == LANES && step == -1) {
         vec v = load(from - (LANES - 1));
         return shuffle(v, v, LANES - 1 - lane_numbers());
@@ -95,16 +104,14 @@ OUTLINE vec gather(const real *from, ptrdiff_t step, size_t count) {
         return shuffle(load(from), load(from + LANES - 1), even + even / LANES);
     }
     vec v = zeros();
-    UNROLLED
-    for (size_t i = 0; i < LANES; i++) {
-        if (i < count) {
-            v = where(is_lane(i), splat(from[(ptrdiff_t)i * step]), v);
-        }
+    UNROLLED_IF_CALLED
+    for (size_t i = 0; i < LANES && i < count; i++) {
+        v = where(is_lane(i), splat(from[(ptrdiff_t)i * step]), v);
     }
     return v;
 }
 
-OUTLINE void scatter(real *to, ptrdiff_t step, size_t count, vec v) {
+SELDOM void scatter(real *to, ptrdiff_t step, size_t count, vec v) {
     if (count == LANES && step == -1) {
         store(to - (LANES - 1), shuffle(v, v, LANES - 1 - lane_numbers()));
         return;

@@ -127,7 +127,7 @@ INLINE vec term_at(const cursor *at, const terms *e, vec x) {
 
 /* The term that an earlier walk kept if it had room, and otherwise a new one. */
 INLINE vec term_again(const cursor *at, const terms *e, size_t which) {
-    return at->room[which] ? kept(at, which) : term_at(at, e, input(at, which));
+    return RARELY(!at->room[which]) ? term_at(at, e, input(at, which)) : kept(at, which);
 }
 
 /* The whole power nearest to that of a term over the peak's. */

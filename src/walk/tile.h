@@ -64,8 +64,11 @@ typedef struct tile {
     softmax_status status; /* of the first */
 } tile;
 
+/* These operations need so much of the stack that they get less scratch for short rows. */
+enum { CRAMPED = RNG | CUT | LOSS_WEIGHTS };
+
 INLINE bool has_room(const tile *t, size_t which) {
-    return EXTENT == SHORT_ROW || (EXTENT == SHORT_ROWS && !(t->takes & (SECOND_IN | RNG | CUT))) ||
+    return EXTENT == SHORT_ROW || (EXTENT == SHORT_ROWS && !(t->takes & (SECOND_IN | CRAMPED))) ||
            t->room[which];
 }
 INLINE size_t inputs_of(const tile *t) { return t->takes & SECOND_IN ? 2 : 1; }

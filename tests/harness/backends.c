@@ -16,7 +16,7 @@ const char *backend_name(size_t index) { return names[BACKENDS - 1 - index]; }
 
 bool select_backend(const char *name) {
     int before = softmax_chosen_backend, best = EMULATED ? BACKENDS - 1 : softmax_choose_backend();
-    for (int number = 0; number <= best; number++) {
+    for (int number = 0; number <= best && number < BACKENDS; number++) {
         if (!strcmp(names[number], name)) {
             softmax_chosen_backend = number;
             return true;

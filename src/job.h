@@ -74,18 +74,24 @@ INLINE size_t ranking_width(const softmax_job *job) {
 #define SHORT_ROW 0
 #define SHORT_ROWS 1
 #define LONG_ROWS 2
-enum { EXTENTS = 3, SHORT = 24 };
+enum { EXTENTS = 3, SHORT = 32 };
+
+/* The scratch would not hold two inputs of that length. */
+#define LONGEST_SHORT(takes) ((takes)&SECOND_IN ? 3 * SHORT / 4 : SHORT)
 
 /* Computes `rows` rows from `first`, of a batch whose strides are written out in full. */
 typedef softmax_status kernel(const softmax_job *job, const softmax_batch *batch, size_t first,
                               size_t rows);
 
-/* With vectors of 64 bytes, Clang's frames for these would pass the stack bound. So under Clang
- * they keep to AVX2, which gives the same bits. */
-#ifdef __clang__
-#define KEEPS_TO_AVX2(takes) ((takes) & (ACTIONS | RNG | CUT | SECOND_IN))
+/* With vectors of 64 bytes, some compilers' frames for these would pass the stack bound. There they
+ * keep to AVX2, which gives the same bits. */
+#if defined(__clang__)
+#define KEEPS_TO_AVX2(takes, extent) ((takes) & (ACTIONS | RNG | CUT | SECOND_IN))
+#elif __GNUC__ > 12
+#define KEEPS_TO_AVX2(takes, extent)                                                               \
+    ((extent) == LONG_ROWS && ((takes)&LOSS_WEIGHTS || ((takes)&RNG && (takes)&ANY_VALUE)))
 #else
-#define KEEPS_TO_AVX2(takes) 0
+#define KEEPS_TO_AVX2(takes, extent) 0
 #endif
 
 #define KERNEL_NAME(name, backend, bits, extent) softmax_##name##_##backend##_f##bits##_##extent

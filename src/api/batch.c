@@ -152,7 +152,12 @@ OUTLINE softmax_status run_draws(kernel *run, size_t share, softmax_job *job,
 softmax_status softmax_run_batch(kernel *run, unsigned takes, softmax_job *job,
                                  const softmax_batch *given, size_t real_size) {
     /* Field by field, as wider loads would wait for the caller's stores. */
-    softmax_batch batch = {given->rows, given->cols, {given->in.row, given->in.col}, {given->out.row, given->out.col}, given->policy_stride, given->executor};
+    softmax_batch batch = {given->rows,
+                           given->cols,
+                           {given->in.row, given->in.col},
+                           {given->out.row, given->out.col},
+                           given->policy_stride,
+                           given->executor};
     softmax_status status = check_batch(takes, job, &batch, real_size);
     if (status) {
         return status;

@@ -64,7 +64,7 @@ INLINE bool is_packed(softmax_strides row) { return row.col == 1 || (!row.col &&
 
 INLINE int extent_for(unsigned takes, const softmax_job *job, bool is_one_packed_row) {
     bool alone = is_one_packed_row && (!(takes & (POLICY | BETA)) || is_usual(*job->policy));
-    return job->cols > SHORT ? LONG_ROWS : alone ? SHORT_ROW : SHORT_ROWS;
+    return job->cols > LONGEST_SHORT(takes) ? LONG_ROWS : alone ? SHORT_ROW : SHORT_ROWS;
 }
 
 INLINE softmax_status call_row(kernel *const kernels[][EXTENTS], unsigned takes, size_t n,

@@ -97,7 +97,7 @@ INLINE softmax_status run_row(operation *op, tile *t, const softmax_job *job) {
 #define SCRATCH_FOR(takes)                                                                         \
     (EXTENT != LONG_ROWS                                                                           \
          ? SCRATCH(takes)                                                                          \
-         : MOST((takes)&CUT ? CUT_SCRATCH : SCRATCH(takes), (takes)&RNG ? DRAW_SCRATCH : 0))
+         : MOST((takes)&CUT ? CUT_SCRATCH : SCRATCH(takes), (takes)&RNG ? MOST(DRAW_SCRATCH, (takes)&CUT ? 2 * SEGMENTS : 0) : 0))
 
 /* Two kinds of kernel hand their rows on. A cut of one short row is no quicker alone than in a
  * tile; and see KEEPS_TO_AVX2. */
@@ -109,7 +109,7 @@ INLINE softmax_status run_row(operation *op, tile *t, const softmax_job *job) {
         if (EXTENT == SHORT_ROW && (its_takes)&CUT) {                                              \
             return KERNEL(name, BACKEND, REAL_BITS, SHORT_ROWS)(job, batch, first, rows);          \
         }                                                                                          \
-        if (sizeof(vec) == 64 && KEEPS_TO_AVX2(its_takes)) {                                       \
+        if (sizeof(vec) == 64 && KEEPS_TO_AVX2(its_takes, EXTENT)) {                               \
             return KERNEL(name, avx2, REAL_BITS, EXTENT)(job, batch, first, rows);                 \
         }                                                                                          \
         _Alignas(doubles) _Alignas(vec) vec scratch[SCRATCH_FOR(its_takes)];                       \

@@ -41,7 +41,7 @@ INLINE void sort_by_heap(line l, int32_t *ids, size_t count) {
 }
 
 /* Counts the options ahead of each, which takes no branch. The ids start in index order. */
-enum { COUNTED = 64 };
+enum { COUNTED = 40 };
 INLINE void sort_by_counting(line l, int32_t *ids, size_t count) {
     real keys[COUNTED];
     int32_t given[COUNTED];

@@ -65,13 +65,12 @@ INLINE words pick_inline(size_t rows, const void *list, entries form, size_t cou
                 where(past & below(zeros(), narrow(index.part)), splat((real)(int32_t)i), found);
         }
     }
-    return bits_of(found + ROUNDER) % 32;
+    return bits_of(found + ROUNDER) % (2 * SHORT);
 }
 
 OUTLINE words pick(size_t rows, const void *list, entries form, size_t count, per_row *target,
                    bool is_share) {
-    return form == REALS     ? pick_inline(1, list, REALS, count, target, is_share)
-           : form == VECTORS ? pick_inline(rows, list, VECTORS, count, target, is_share)
+    return form == REALS ? pick_inline(1, list, REALS, count, target, is_share) : LANES > 1 && form == VECTORS ? pick_inline(rows, list, VECTORS, count, target, is_share)
                              : pick_inline(rows, list, SUMS_IN_DOUBLE, count, target, is_share);
 }
 
@@ -126,8 +125,19 @@ INLINE double sum_segment(cursor *at, weigher *weigh, const void *odds) {
     return BITS_AS(double, sums[0]);
 }
 
-/* The scratch holds a table of sums, and then each row's weights and their transpose. */
-enum { DRAW_SCRATCH = 2 * SEGMENTS };
+/* The scratch holds a table of sums, and then each row's weights. */
+enum { DRAW_SCRATCH = SEGMENTS * sizeof(per_row) / sizeof(vec) };
+
+INLINE words pick_in_rows(size_t rows, const vec *weights, vec *columns, size_t count, per_row *target, bool is_share) {
+    to_columns((const real *)weights, (softmax_strides){SEGMENTS, 1}, LANES, SEGMENTS, columns, 0);
+    return pick(rows, columns, VECTORS, count, target, is_share);
+}
+
+/* Called, so that its room is not on the stack during the longer walks. */
+OUTLINE words pick_with_own_room(size_t rows, const vec *weights, size_t count, per_row *target, bool is_share) {
+    vec columns[SEGMENTS];
+    return pick_in_rows(rows, weights, columns, count, target, is_share);
+}
 
 INLINE words draw_by_segments(const tile *t, weigher *weigh, const void *odds, per_row *target) {
     cursor at;
@@ -157,7 +167,7 @@ INLINE words draw_by_segments(const tile *t, weigher *weigh, const void *odds, p
         start.all += to_indexes(found) * (int32_t)length;
     }
 
-    vec *weights = t->scratch, *columns = LANES > 1 ? weights + SEGMENTS : weights;
+    vec *weights = t->scratch;
     for (size_t row = 0; row < (rows > 1 ? LANES : 1); row++) {
         size_t from = (size_t)start.each[row];
         seek(&at, row, from, row < rows ? t->cols : from);
@@ -165,12 +175,11 @@ INLINE words draw_by_segments(const tile *t, weigher *weigh, const void *odds, p
             *weights++ = at.left > 0 ? weights_at(&at, weigh, odds) : zeros();
         }
     }
-    if (rows == 1) {
-        return to_words(start.all) + pick(rows, t->scratch, REALS, span, target, span == t->cols);
-    }
-    to_columns((const real *)t->scratch, (softmax_strides){SEGMENTS, 1}, LANES, SEGMENTS, columns,
-               0);
-    return to_words(start.all) + pick(rows, columns, VECTORS, span, target, span == t->cols);
+    bool is_share = span == t->cols;
+    return to_words(start.all) +
+           (rows == 1 ? pick(rows, t->scratch, REALS, span, target, is_share)
+            : t->takes & CUT ? pick_in_rows(rows, t->scratch, weights, span, target, is_share)
+                             : pick_with_own_room(rows, t->scratch, span, target, is_share));
 }
 
 INLINE per_row read_uniforms(const tile *t) {

@@ -67,10 +67,7 @@ typedef struct tile {
 /* These operations need so much of the stack that they get less scratch for short rows. */
 enum { CRAMPED = RNG | CUT | LOSS_WEIGHTS };
 
-INLINE bool has_room(const tile *t, size_t which) {
-    return EXTENT == SHORT_ROW || (EXTENT == SHORT_ROWS && !(t->takes & (SECOND_IN | CRAMPED))) ||
-           t->room[which];
-}
+INLINE bool has_room(const tile *t, size_t which) { return EXTENT == SHORT_ROW || t->room[which]; }
 INLINE size_t inputs_of(const tile *t) { return t->takes & SECOND_IN ? 2 : 1; }
 
 enum { SINGLE_ROW = LANES == 1 || EXTENT == SHORT_ROW };

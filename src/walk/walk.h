@@ -113,7 +113,7 @@ enum {
  *   LONG_ROWS   the parts of each sum */
 #define SCRATCH(takes)                                                                             \
     (EXTENT == SHORT_ROW    ? (2 + MOST_SUMS) * ROW_VECTORS                                        \
-     : EXTENT == SHORT_ROWS ? ((takes)&CRAMPED ? 3 * SHORT / 2 : 2 * SHORT)                  \
+     : EXTENT == SHORT_ROWS ? ((takes)&CRAMPED ? SHORT : 3 * SHORT / 2)                            \
                             : ((takes)&BOUNDS ? MOST_SUMS : 2) * STRANDS)
 
 /* From one vector of an array to the next. Short rows only use it to look ahead. */

@@ -97,7 +97,8 @@ INLINE softmax_status run_row(operation *op, tile *t, const softmax_job *job) {
 #define SCRATCH_FOR(takes)                                                                         \
     (EXTENT != LONG_ROWS                                                                           \
          ? SCRATCH(takes)                                                                          \
-         : MOST((takes)&CUT ? CUT_SCRATCH : SCRATCH(takes), (takes)&RNG ? MOST(DRAW_SCRATCH, (takes)&CUT ? 2 * SEGMENTS : 0) : 0))
+         : MOST((takes)&CUT ? CUT_SCRATCH : SCRATCH(takes),                                        \
+                (takes)&RNG ? MOST(DRAW_SCRATCH, (takes)&CUT ? 2 * SEGMENTS : 0) : 0))
 
 /* Two kinds of kernel hand their rows on. A cut of one short row is no quicker alone than in a
  * tile; and see KEEPS_TO_AVX2. */

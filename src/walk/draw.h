@@ -70,8 +70,10 @@ INLINE words pick_inline(size_t rows, const void *list, entries form, size_t cou
 
 OUTLINE words pick(size_t rows, const void *list, entries form, size_t count, per_row *target,
                    bool is_share) {
-    return form == REALS ? pick_inline(1, list, REALS, count, target, is_share) : LANES > 1 && form == VECTORS ? pick_inline(rows, list, VECTORS, count, target, is_share)
-                             : pick_inline(rows, list, SUMS_IN_DOUBLE, count, target, is_share);
+    return form == REALS ? pick_inline(1, list, REALS, count, target, is_share)
+           : LANES > 1 && form == VECTORS
+               ? pick_inline(rows, list, VECTORS, count, target, is_share)
+               : pick_inline(rows, list, SUMS_IN_DOUBLE, count, target, is_share);
 }
 
 /* Puts a cursor along the options of one long row, from `start` to before `end`. */
@@ -128,13 +130,15 @@ INLINE double sum_segment(cursor *at, weigher *weigh, const void *odds) {
 /* The scratch holds a table of sums, and then each row's weights. */
 enum { DRAW_SCRATCH = SEGMENTS * sizeof(per_row) / sizeof(vec) };
 
-INLINE words pick_in_rows(size_t rows, const vec *weights, vec *columns, size_t count, per_row *target, bool is_share) {
+INLINE words pick_in_rows(size_t rows, const vec *weights, vec *columns, size_t count,
+                          per_row *target, bool is_share) {
     to_columns((const real *)weights, (softmax_strides){SEGMENTS, 1}, LANES, SEGMENTS, columns, 0);
     return pick(rows, columns, VECTORS, count, target, is_share);
 }
 
 /* Called, so that its room is not on the stack during the longer walks. */
-OUTLINE words pick_with_own_room(size_t rows, const vec *weights, size_t count, per_row *target, bool is_share) {
+OUTLINE words pick_with_own_room(size_t rows, const vec *weights, size_t count, per_row *target,
+                                 bool is_share) {
     vec columns[SEGMENTS];
     return pick_in_rows(rows, weights, columns, count, target, is_share);
 }
@@ -177,7 +181,7 @@ INLINE words draw_by_segments(const tile *t, weigher *weigh, const void *odds, p
     }
     bool is_share = span == t->cols;
     return to_words(start.all) +
-           (rows == 1 ? pick(rows, t->scratch, REALS, span, target, is_share)
+           (rows == 1        ? pick(rows, t->scratch, REALS, span, target, is_share)
             : t->takes & CUT ? pick_in_rows(rows, t->scratch, weights, span, target, is_share)
                              : pick_with_own_room(rows, t->scratch, span, target, is_share));
 }

@@ -89,7 +89,7 @@ static void each_status_has_its_number_and_its_message(void **state) {
         {SOFTMAX_ZERO_WEIGHTS, "weight"},
         {SOFTMAX_BAD_ACTION, "action"},
         {SOFTMAX_BAD_UNIFORM, "[0, 1]"},
-        {SOFTMAX_BAD_GRADIENT, "d_probs"},
+        {SOFTMAX_BAD_GRADIENT, "gradient"},
         {SOFTMAX_BAD_CUT, "top_p"},
     };
     const char *unknown = softmax_status_message((softmax_status)COUNT(in_order));

@@ -69,6 +69,10 @@ INLINE softmax_status run_tiles(operation *op, tile *t, const softmax_job *job,
         } else if (HAS_STRANDS && rows != planned) {
             make_plan(&walk, t->in_strides, t->out_strides, planned = rows, t->cols);
         }
+        if (HAS_STRANDS && walk.along) {
+            bool far = first + rows < end && rows * t->cols <= FAR_AHEAD / sizeof(real);
+            walk.ahead = far ? rows * (size_t)t->in_strides.row * sizeof(real) : NEAR_AHEAD;
+        }
         size_t done = 0;
         do {
             softmax_status next =

@@ -22,6 +22,10 @@ INLINE vec narrow(const doubles *parts) {
                         *parts);
 }
 
+INLINE words lower_index(words a, words b) {
+    return (words)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+
 INLINE words selector(words from) {
     return BY_PRECISION(from, (from << 1 | from << 33 | (word)1 << 32));
 }

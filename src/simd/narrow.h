@@ -10,6 +10,10 @@ typedef vec piece __attribute__((aligned(sizeof(real))));
 INLINE mask not_below(vec a, vec b) { return ~below(a, b); }
 INLINE vec where(mask m, vec yes, vec no) { return (vec)((m & (words)yes) | (~m & (words)no)); }
 
+INLINE words lower_index(words a, words b) {
+    return (words)where((mask)((ints)a < (ints)b), (vec)a, (vec)b);
+}
+
 INLINE doubles widen(vec v, size_t part) { return (doubles){v[2 * part], v[2 * part + 1]}; }
 INLINE vec narrow(const doubles *parts) {
     return BY_PRECISION(

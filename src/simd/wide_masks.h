@@ -18,8 +18,6 @@ INLINE words only_words(mask m, words v) { return m & v; }
 INLINE vec where(mask m, vec yes, vec no);
 INLINE words plus_one_if(mask m, words count) { return count - m; }
 
-INLINE words lower_index(words a, words b) { return (words)where(precedes(a, b), (vec)a, (vec)b); }
-
 INLINE doubles where_at_most(doubles a, doubles b, doubles yes, doubles no) {
     return (doubles)where((mask)(a <= b), (vec)yes, (vec)no);
 }

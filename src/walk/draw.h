@@ -68,13 +68,36 @@ INLINE words pick_inline(size_t rows, const void *list, entries form, size_t cou
     return bits_of(found + ROUNDER) % (2 * SHORT);
 }
 
+#if LANES == 1
+/* The same with the fewest operations on doubles, which such a CPU may have to emulate. Doubles
+ * that are not negative compare as their bits do. */
 OUTLINE words pick(size_t rows, const void *list, entries form, size_t count, per_row *target,
                    bool is_share) {
-    return form == REALS ? pick_inline(1, list, REALS, count, target, is_share)
-           : LANES > 1 && form == VECTORS
-               ? pick_inline(rows, list, VECTORS, count, target, is_share)
-               : pick_inline(rows, list, SUMS_IN_DOUBLE, count, target, is_share);
+    double ends[SEGMENTS], goal = unsigned_part(*target->part);
+    size_t last = 0, found = 0;
+    (void)rows;
+    for (size_t i = 0; i < count; i++) {
+        double weight = entry(list, form, i, 0);
+        ends[i] = unsigned_part(i ? ends[i - 1] + weight : weight);
+        last = is_zero(weight) ? last : i;
+    }
+    goal = is_share ? goal * ends[count - 1] : goal;
+    while (found < count && double_bits(ends[found]) <= double_bits(goal)) {
+        found++;
+    }
+    if (form != REALS) {
+        *target->part = found == count ? INFINITY : found ? goal - ends[found - 1] : goal;
+    }
+    return (words)(found == count ? last : found);
 }
+#else
+OUTLINE words pick(size_t rows, const void *list, entries form, size_t count, per_row *target,
+                   bool is_share) {
+    return form == REALS     ? pick_inline(1, list, REALS, count, target, is_share)
+           : form == VECTORS ? pick_inline(rows, list, VECTORS, count, target, is_share)
+                             : pick_inline(rows, list, SUMS_IN_DOUBLE, count, target, is_share);
+}
+#endif
 
 /* Puts a cursor along the options of one long row, from `start` to before `end`. */
 INLINE void seek(cursor *at, size_t row, size_t start, size_t end) {

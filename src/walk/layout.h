@@ -7,6 +7,9 @@
 /* Along, a tile's input stays within this, so that it and its results stay in the first cache. */
 enum { TILE_BYTES = 16384 };
 
+/* Along, a walk fetches the next tile if both fit the second cache, and else what is just ahead. */
+enum { FAR_AHEAD = 1 << 18, NEAR_AHEAD = 1024 };
+
 /* Longer rows than this are cut one at a time. */
 enum { TILED_CUTS = 384 };
 
@@ -42,9 +45,7 @@ OUTLINE void make_plan(plan *p, softmax_strides in, softmax_strides out, size_t 
     }
     p->in = steps_of(p, in);
     p->out = steps_of(p, out);
-    p->ahead = !along                                     ? sizeof(vec)
-               : rows * cols * sizeof(real) <= TILE_BYTES ? rows * (size_t)in.row * sizeof(real)
-                                                          : 1024;
+    p->ahead = along ? NEAR_AHEAD : sizeof(vec);
 }
 
 /* Rows elsewhere than in the job, for reading alone. */

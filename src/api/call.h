@@ -3,7 +3,7 @@
 #ifndef SOFTMAX_API_CALL_H
 #define SOFTMAX_API_CALL_H
 
-#include "../usual.h"
+#include "../simd/real.h"
 #include "backend.h"
 #include "batch.h"
 #include "traps.h"
@@ -62,12 +62,7 @@ INLINE void copy_taken(unsigned takes, const softmax_job *from, softmax_job *to)
 
 INLINE bool is_packed(softmax_strides row) { return row.col == 1 || (!row.col && !row.row); }
 
-INLINE int extent_for(unsigned takes, const softmax_job *job, bool is_one_packed_row) {
-    bool alone = is_one_packed_row && (!(takes & (POLICY | BETA)) || is_usual(*job->policy));
-    return job->cols > LONGEST_SHORT(takes) ? LONG_ROWS : alone ? SHORT_ROW : SHORT_ROWS;
-}
-
-INLINE softmax_status call_row(kernel *const kernels[][EXTENTS], unsigned takes, size_t n,
+INLINE softmax_status call_row(kernel *const kernels[][2], unsigned takes, size_t n,
                                softmax_job given) {
     given.cols = n;
     softmax_status status = check_job(takes, &given, false);
@@ -83,10 +78,10 @@ INLINE softmax_status call_row(kernel *const kernels[][EXTENTS], unsigned takes,
         job.first_drawn = 0;
     }
     static const softmax_batch one_row = {.rows = 1, .in = {0, 1}, .out = {0, 1}};
-    int extent = extent_for(takes, &given, true);
+
     fp_mode mode;
     bool held = hold_traps(&mode);
-    status = kernels[current_backend()][extent](&job, &one_row, 0, 1);
+    status = kernels[current_backend()][n > LONGEST_SHORT(takes)](&job, &one_row, 0, 1);
     if (held) {
         set_mode(mode);
     }
@@ -105,13 +100,15 @@ INLINE softmax_status call_batch(kernel *const kernels[][EXTENTS], unsigned take
     }
     softmax_job job;
     copy_taken(takes, &given, &job);
-    bool alone =
-        batch->rows == 1 && is_packed(batch->in) && (!outs_of(takes) || is_packed(batch->out));
-    return softmax_run_batch(kernels[current_backend()][extent_for(takes, &given, alone)], takes,
-                             &job, batch, sizeof(real));
+    bool alone = batch->rows == 1 && !batch->policy_stride && is_packed(batch->in) &&
+                 (!outs_of(takes) || is_packed(batch->out));
+    return softmax_run_batch(kernels[current_backend()][job.cols > LONGEST_SHORT(takes) ? LONG_ROWS
+                                                        : alone                         ? SHORT_ROW
+                                                                : SHORT_ROWS],
+                             takes, &job, batch, sizeof(real));
 }
 
-/* Defines NAME_row and NAME_batch. Each operation has its own table, so a program links only what
+/* Defines NAME_row and NAME_batch. Each has its own table, so a program links only what
  * it calls. */
 #define DECLARE_KERNELS(backend, for_row, for_short_rows, name)                                    \
     kernel KERNEL(name, backend, REAL_BITS, SHORT_ROW),                                            \
@@ -119,14 +116,17 @@ INLINE softmax_status call_batch(kernel *const kernels[][EXTENTS], unsigned take
 #define LIST_KERNELS(backend, for_row, for_short_rows, name)                                       \
     {KERNEL(name, backend, REAL_BITS, for_row), KERNEL(name, backend, REAL_BITS, for_short_rows),  \
      KERNEL(name, backend, REAL_BITS, LONG_ROWS)},
+#define LIST_ROW_KERNELS(backend, for_row, for_short_rows, name)                                   \
+    {KERNEL(name, backend, REAL_BITS, for_row), KERNEL(name, backend, REAL_BITS, LONG_ROWS)},
 #define DEFINE_CALLS(name, takes)                                                                  \
     EACH_BACKEND(DECLARE_KERNELS, name)                                                            \
-    static kernel *const name##_kernels[][EXTENTS] = {EACH_BACKEND(LIST_KERNELS, name)};           \
     INLINE softmax_status name##_row(size_t n, softmax_job job) {                                  \
-        return call_row(name##_kernels, takes, n, job);                                            \
+        static kernel *const kernels[][2] = {EACH_BACKEND(LIST_ROW_KERNELS, name)};                \
+        return call_row(kernels, takes, n, job);                                                   \
     }                                                                                              \
     INLINE softmax_status name##_batch(const softmax_batch *batch, softmax_job job) {              \
-        return call_batch(name##_kernels, takes, batch, job);                                      \
+        static kernel *const kernels[][EXTENTS] = {EACH_BACKEND(LIST_KERNELS, name)};              \
+        return call_batch(kernels, takes, batch, job);                                             \
     }
 EACH_KERNEL(DEFINE_CALLS)
 

@@ -20,6 +20,10 @@
 #include "../ops/top.h"
 #include "../ops/top_choice.h"
 
+#if EXTENT == LONG_ROWS
+#include "../passes/decode.h"
+#endif
+
 typedef void operation(tile *t, const policy *p);
 
 INLINE softmax_policy policy_of(unsigned takes, const softmax_job *job) {
@@ -92,6 +96,13 @@ INLINE softmax_status run_row(operation *op, tile *t, const softmax_job *job) {
     start_job(t, job, (softmax_strides){0, 1}, (softmax_strides){0, 1});
     policy p;
     share_usual_policy(&p, policy_of(t->takes, job));
+    if (RARELY(!is_usual(policy_of(t->takes, job)))) {
+        policy decoded; /* so that p can stay in registers */
+        share_policy(&decoded, job->policy);
+#define COPY(field) p.field = decoded.field
+        EACH_VECTOR_OF_POLICY(COPY);
+        COPY(scales), COPY(unusual), COPY(noisy), COPY(quiet);
+    }
     open_tile(t, 0, 1);
     op(t, &p);
     return close_tile(t);

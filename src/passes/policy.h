@@ -1,9 +1,8 @@
-/* Turns policies, which are doubles of any size, into the numbers that the passes work from. */
+/* A policy, which is two doubles of any size, as the numbers that the passes work from. */
 #ifndef SOFTMAX_PASSES_POLICY_H
 #define SOFTMAX_PASSES_POLICY_H
 
 #include "../math/exp.h"
-#include "../usual.h"
 #include "../walk/layout.h"
 
 /* A row's largest term is about 2^HEADROOM, so that those which underflow are lost in the rounding
@@ -29,6 +28,21 @@ typedef struct policy {
     /* Whether any row has a scale other than 1, an unusual beta or xi, noise, or none. */
     bool scales, unusual, noisy, quiet;
 } policy;
+
+#define EACH_VECTOR_OF_POLICY(X)                                                                   \
+    (X(scale), X(slope), X(stretch), X(rate.high), X(rate.low), X(beta), X(beta_more), X(keep),    \
+     X(lapse), X(xi.fraction), X(xi.power))
+
+/* The policies that real holds without scaling. Any other takes a slower way. */
+#define LEAST_USUAL_BETA 0x1p-40
+#define MOST_USUAL_BETA BY_PRECISION(0x1p93, 0x1p122)
+#define LEAST_USUAL_XI 0x1p-50
+
+INLINE bool is_usual(softmax_policy given) {
+    return (is_between(LEAST_USUAL_BETA, unsigned_part(given.beta), MOST_USUAL_BETA) ||
+            is_zero(given.beta)) &&
+           (is_zero(given.xi) || is_between(LEAST_USUAL_XI, given.xi, 1));
+}
 
 INLINE void set_usual_policy(policy *p, pair beta, vec xi, vec keep) {
     const real log2e = (real)0x1.71547652b82fep0;
@@ -93,88 +107,15 @@ INLINE unbounded as_unbounded(double value) {
                           : (unbounded){splat((real)parts.fraction), splat((real)parts.power)};
 }
 
-/* Puts any valid policy in these lanes. */
-OUTLINE void set_unusual_policy(policy *p, mask lanes, softmax_policy given) {
-    binary beta = in_binary(given.beta);
-    int moved = 0, beyond = 0, first = clamp(MIN_POWER, beta.power, MAX_POWER - 1);
-    if (!is_usual((softmax_policy){given.beta, 0})) {
-        moved = beta.power < 0 ? clamp(MIN_POWER, beta.power, 0) : MAGNIFICATION;
-        int power = clamp(MIN_POWER, beta.power - moved, MAX_POWER - 7);
-        beyond = clamp(0, beta.power - moved - power, MAX_POWER - 1);
-        given.beta = BITS_AS(double, double_bits(beta.fraction) + ((uint64_t)power << 52));
-    }
-    policy own;
-    share_usual_policy(&own, given);
-    if (moved) {
-        own.scale *= two_to(moved);
-        own.stretch *= two_to(beyond);
-        own.beta = splat((real)beta.fraction * two_to(first));
-        own.beta_more = splat(two_to(clamp(MIN_POWER, beta.power - first, MAX_POWER - 1)));
-    }
-    if (!is_usual((softmax_policy){0, given.xi})) {
-        own.xi = as_unbounded(given.xi);
-        own.lapse = scaled(own.xi.fraction, own.xi.power + HEADROOM);
-    }
-#define BLEND(field) p->field = where(lanes, own.field, p->field)
-    BLEND(scale), BLEND(slope), BLEND(stretch), BLEND(rate.high), BLEND(rate.low);
-    BLEND(beta), BLEND(beta_more), BLEND(keep), BLEND(lapse), BLEND(xi.fraction), BLEND(xi.power);
-    p->unusual = true;
-}
-
-INLINE void set_flags(policy *p, unsigned rows) {
-    p->scales = ~lane_bits(equal(p->scale, splat(1))) & rows;
-    p->noisy = lane_bits(below(zeros(), p->xi.fraction)) & rows;
-    p->quiet = lane_bits(equal(zeros(), p->xi.fraction)) & rows;
-}
-
-OUTLINE void share_policy(policy *p, const softmax_policy *given) {
-    share_usual_policy(p, *given);
-    if (RARELY(!is_usual(*given))) {
-        set_unusual_policy(p, first_lanes(LANES), *given);
-        set_flags(p, 1);
-    }
-}
-
 typedef struct bad_policies {
     unsigned beta, xi; /* a bit for each row */
 } bad_policies;
 
-/* A policy for each row. */
-OUTLINE bad_policies read_policies(policy *p, const softmax_policy *given, size_t rows) {
-    doubles beta[PARTS], low[PARTS], xi[PARTS], keep[PARTS], raised_beta[PARTS], raised_xi[PARTS];
-    UNROLLED
-    for (size_t part = 0; part < PARTS; part++) {
-        doubles a = get_doubles(&given->beta, 2 * part * DOUBLES, 2 * rows);
-        doubles b = get_doubles(&given->beta, (2 * part + 1) * DOUBLES, 2 * rows);
-        beta[part] = every_other(a, b, 0);
-        xi[part] = every_other(a, b, 1);
-        keep[part] = 1 - xi[part];
-        /* Only 0 is still 0 when this is narrowed. */
-        raised_beta[part] = beta[part] * BY_PRECISION(0x1p1000, 1);
-        raised_xi[part] = xi[part] * BY_PRECISION(0x1p1000, 1);
-    }
-    vec high = narrow(beta), size = magnitude(high), noise = narrow(xi), rest = narrow(keep);
-    UNROLLED
-    for (size_t part = 0; part < PARTS; part++) {
-        low[part] = beta[part] - widen(high, part);
-    }
-    set_usual_policy(p, (pair){high, narrow(low)}, noise, rest);
-
-    /* Strictly inside the usual ranges, as narrowing rounds. */
-    mask usual =
-        (below(splat((real)LEAST_USUAL_BETA), size) | equal(narrow(raised_beta), zeros())) &
-        below(size, splat((real)MOST_USUAL_BETA)) & at_most(zeros(), rest) &
-        (below(splat((real)LEAST_USUAL_XI), noise) | equal(narrow(raised_xi), zeros()));
-    bad_policies bad = {0, 0};
-    for (unsigned others = lane_bits(negated(usual)); RARELY(others); others &= others - 1) {
-        int row = __builtin_ctz(others);
-        softmax_status status = check_policy(&given[row]);
-        bad.beta |= (unsigned)(status == SOFTMAX_BAD_BETA) << row;
-        bad.xi |= (unsigned)(status == SOFTMAX_BAD_XI) << row;
-        set_unusual_policy(p, is_lane((size_t)row), status ? (softmax_policy){1, 0} : given[row]);
-    }
-    set_flags(p, (1U << rows) - 1);
-    return bad;
-}
+/* Any valid policy for every row, and one for each row. These are in decode.h, once per back end.
+ */
+#define share_policy KERNEL(share_policy, BACKEND, REAL_BITS, LONG_ROWS)
+#define read_policies KERNEL(read_policies, BACKEND, REAL_BITS, LONG_ROWS)
+void share_policy(policy *p, const softmax_policy *given);
+bad_policies read_policies(policy *p, const softmax_policy *given, size_t rows);
 
 #endif

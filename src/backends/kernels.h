@@ -136,7 +136,7 @@ INLINE softmax_status run_row(operation *op, tile *t, const softmax_job *job) {
                                    : run_tiles(name, &t, job, batch, first, rows);                 \
     }
 
-EACH_KERNEL(DEFINE_KERNEL)
+EACH_KERNEL(DEFINE_KERNEL) // NOLINT(misc-no-recursion): only one row's kernel calls another.
 
 #ifdef END_OF_TARGET
 END_OF_TARGET

@@ -47,6 +47,8 @@ objects = static_library('softmax_objects', sources,
 libsoftmax = library('softmax',
   objects: objects.extract_all_objects(recursive: false),
   dependencies: libm,
+  # Clang calls memcpy, and binding it on first use would take the loader 3 KiB of stack.
+  link_args: cc.get_supported_link_arguments('-Wl,-z,now'),
   version: meson.project_version(),
   soversion: cc.get_define('SOFTMAX_ABI_VERSION', prefix: '#include <softmax.h>',
                            include_directories: public_include),

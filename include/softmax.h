@@ -24,8 +24,8 @@
  * off by that much. A row gives the same bits alone, in any batch and under any executor.
  *
  * Embedding. Every function is thread-safe, needs no set-up and uses at most 8 KiB of stack. None
- * allocates, does I/O, starts a thread, sets errno or changes the floating-point mode, which must
- * round to nearest.
+ * allocates, does I/O, starts a thread or sets errno. The floating-point mode must round to
+ * nearest, may trap exceptions, and is left as it was.
  */
 #ifndef SOFTMAX_H
 #define SOFTMAX_H

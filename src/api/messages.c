@@ -7,7 +7,8 @@ const char *softmax_status_message(softmax_status status) {
     case SOFTMAX_OK:
         return "success";
     case SOFTMAX_NULL_POINTER:
-        return "a required pointer is NULL; only gradients and the executor may be";
+        return "a required pointer is NULL; only optional results, loss weights and the executor "
+               "may be";
     case SOFTMAX_BAD_LENGTH:
         return "the number of options must be from 1 to 2147483647";
     case SOFTMAX_BAD_BETA:

@@ -6,7 +6,12 @@
 #include "cut.h"
 
 /* The list's room, the cells into which a row is split, and the most leaders that are sought. */
-enum { LISTED = 128, CELLS = 128, LEADERS = 96, LEADERS_BY_MASS = 64 };
+enum {
+    LISTED = BY_PRECISION(128, 88),
+    CELLS = 128,
+    LEADERS = BY_PRECISION(100, 64),
+    LEADERS_BY_MASS = 64
+};
 
 typedef struct shortlist {
     plan plan;

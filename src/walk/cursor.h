@@ -218,8 +218,9 @@ INLINE void end_walk(const cursor *at, tally *s) {
     reduction r = s->reduction;
     vec all = r == MAXIMA && LANES > 1 ? larger(s->partial[0], s->partial[1]) : s->partial[0];
     if (EXTENT == SHORT_ROW) {
-        if (r == SUMS && LANES < CHUNK && at->visited % 2) {
-            s->parts[at->visited] = zeros();
+        size_t vectors = (t->cols + LANES - 1) / LANES;
+        if (r == SUMS && LANES < CHUNK && vectors % 2) {
+            s->parts[vectors] = zeros();
         }
         s->value = r == SUMS ? sum_of_list((real *)s->parts, t->cols) : fold_lanes(r, all, t->cols);
     } else if (!HAS_STRANDS) {

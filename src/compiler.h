@@ -28,8 +28,15 @@ _Static_assert(sizeof 1.0 == 8, "libsoftmax needs doubles: drop -fsingle-precisi
 #include <softmax.h>
 #include <stdbool.h>
 
-#define INLINE static inline __attribute__((always_inline, unused))
-#define OUTLINE static __attribute__((noinline, unused))
+/* Clang would make the same calls, and keep the arrays that they copy in memory. */
+#ifdef __clang__
+#define OWN_LOOPS __attribute__((no_builtin("memcpy", "memmove", "memset")))
+#else
+#define OWN_LOOPS
+#endif
+
+#define INLINE static inline OWN_LOOPS __attribute__((always_inline, unused))
+#define OUTLINE static OWN_LOOPS __attribute__((noinline, unused))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
 /* clang-format off */

@@ -120,7 +120,7 @@ INLINE softmax_status run_row(operation *op, tile *t, const softmax_job *job) {
 #define DEFINE_KERNEL(name, its_takes)                                                             \
     kernel KERNEL(name, BACKEND, REAL_BITS, EXTENT), KERNEL(name, BACKEND, REAL_BITS, SHORT_ROWS), \
         KERNEL(name, avx2, REAL_BITS, EXTENT);                                                     \
-    softmax_status KERNEL(name, BACKEND, REAL_BITS, EXTENT)(                                       \
+    OWN_LOOPS softmax_status KERNEL(name, BACKEND, REAL_BITS, EXTENT)(                             \
         const softmax_job *job, const softmax_batch *batch, size_t first, size_t rows) {           \
         if (EXTENT == SHORT_ROW && (its_takes)&CUT) {                                              \
             return KERNEL(name, BACKEND, REAL_BITS, SHORT_ROWS)(job, batch, first, rows);          \

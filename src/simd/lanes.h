@@ -34,7 +34,7 @@ INLINE words to_words(indexes whole) { return __builtin_convertvector(whole, wor
 INLINE indexes to_indexes(words whole) { return __builtin_convertvector(whole, indexes); }
 
 #ifdef OWN_SHUFFLE
-INLINE vec shuffle(vec a, vec b, words from);
+static inline vec shuffle(vec a, vec b, words from);
 #elif defined(__clang__)
 INLINE vec shuffle(vec a, vec b, words from) {
     vec result = a;

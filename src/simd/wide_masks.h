@@ -15,7 +15,7 @@ INLINE mask precedes(words a, words b) { return (mask)((signed_words)a < (signed
 INLINE mask negated(mask m) { return ~m; }
 INLINE vec only(mask m, vec v) { return (vec)(m & (words)v); }
 INLINE words only_words(mask m, words v) { return m & v; }
-INLINE vec where(mask m, vec yes, vec no);
+static inline vec where(mask m, vec yes, vec no);
 INLINE words plus_one_if(mask m, words count) { return count - m; }
 
 INLINE doubles where_at_most(doubles a, doubles b, doubles yes, doubles no) {

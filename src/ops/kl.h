@@ -28,7 +28,8 @@ INLINE void kl(tile *t, const policy *p) {
     COPY_TERMS(gy, &ey); /* measures those gaps */
     tally mean_x, mean_y, strays;
     mask finite;
-    for (bool retried = false;; retried = true) {
+    bool retried = false;
+    for (;; retried = true) {
         start(&mean_x, SUMS), start(&mean_y, SUMS), start(&strays, COUNTS);
         EACH_OPTION_COMPACT(at, t, (&mean_x, &mean_y, &strays), {
             vec s = lowered(term_again(at, &ex, 0) * of_row(at, per_x));
@@ -60,15 +61,21 @@ INLINE void kl(tile *t, const policy *p) {
     /* Some of a large beta goes in first, lest a product underflow that the rest would restore. */
     vec first = smaller(larger(magnitude(p->beta), splat(1)), splat((real)0x1p16)),
         then = p->beta / first;
+    bool may_overflow = retried || p->unusual;
     EACH_OPTION_COMPACT(at, t, (NULL), {
         vec s = rounded(lowered(term_again(at, &ex, 0) * of_row(at, per_x)) * of_row(at, first));
         vec rival =
             rounded(lowered(term_again(at, &ey, 1) * of_row(at, per_y)) * of_row(at, first));
-        vec by_x = s * (rounded(weighed_gap(at, &ex, 0, slope, s)) - of_row(at, mean_x.value));
-        vec by_y = s * (larger(weighed_gap(at, &gy, 1, unit, s), splat(-REAL_MAX)) -
-                        of_row(at, mean_y.value));
-        vec half = rounded(by_x * of_row(at, ex.stretch / 2)) -
-                   rounded(by_y * of_row(at, rest) * of_row(at, gy.stretch / 2));
+        vec by_x = (rounded(weighed_gap(at, &ex, 0, slope, s)) - of_row(at, mean_x.value)) *
+                   of_row(at, ex.stretch / 2) * s;
+        vec excess =
+            larger(weighed_gap(at, &gy, 1, unit, s), splat(-REAL_MAX)) - of_row(at, mean_y.value);
+        vec whole = excess * of_row(at, rest) * of_row(at, gy.stretch / 2), by_y = whole * s;
+        if (RARELY(may_overflow)) {
+            by_y = where(is_finite(whole), by_y,
+                         excess * s * of_row(at, rest) * of_row(at, gy.stretch / 2));
+        }
+        vec half = rounded(by_x) - rounded(by_y);
         vec d_x = mul_add(half * of_row(at, then), of_row(at, 2 * more), zeros());
         if (t->out[0]) {
             output(at, 0, only(holds(at, finite), d_x));

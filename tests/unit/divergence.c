@@ -40,6 +40,20 @@ static void steep_beta_and_distant_scores_keep_their_size(void) {
     }
 }
 
+/* The slope by x is a normal number, though a share times a gap of y is far under the range. */
+static void steep_beta_lifts_a_slope_out_of_underflow(void) {
+    const double x[] = {-0x1.4bf598ae9638dp-1016, -0x1.3741f2afa4f68p-1015,
+                        -0x1.4bf598ae9638dp-1016, -0x1.4b3a5fef1425p-1019};
+    const double y[] = {0x1.b3a05869b56e2p-666, -0x1.a2e0cad64887dp-446, -0x1.53158e53c7653p+203,
+                        0x1.6be47a1053b72p-745};
+    problem p = new_problem(KL, false, 1, COUNT(x));
+    p.policy->beta = DBL_MAX;
+    memcpy(p.x, x, sizeof x);
+    memcpy(p.y, y, sizeof y);
+    check_every_path(&p);
+    free_problem(&p);
+}
+
 static softmax_status with_one_array_for_both(const call *c) {
     call changed = *c;
     changed.y = c->x;
@@ -93,6 +107,7 @@ const test divergence_tests[] = {
     ONCE(option_masked_in_y_alone_is_infinitely_far),
     ONCE(probability_that_underflows_in_y_is_finitely_far),
     ONCE(steep_beta_and_distant_scores_keep_their_size),
+    ONCE(steep_beta_lifts_a_slope_out_of_underflow),
     ONCE(equal_rows_are_exactly_zero_apart),
     ONCE(divergence_is_never_negative),
     {0},

@@ -15,7 +15,7 @@ set_target_properties(softmax PROPERTIES
   C_STANDARD 11 C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ${pic} UNITY_BUILD OFF)
 
 # These follow the parent's flags. The speed and the stack bound need optimisation in any build.
-set(options $<IF:$<CONFIG:MinSizeRel>,-Os,-O2> -fno-fast-math -ffp-contract=off
+set(options $<IF:$<CONFIG:MinSizeRel>,-Os,-O2> -fno-lto -fno-fast-math -ffp-contract=off
   -ffunction-sections -fdata-sections)
 include(CheckSymbolExists)
 check_symbol_exists(__i386__ "" SOFTMAX_ON_X86_32)

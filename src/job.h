@@ -89,7 +89,8 @@ typedef softmax_status kernel(const softmax_job *job, const softmax_batch *batch
 #define KEEPS_TO_AVX2(takes, extent) ((takes) & (ACTIONS | RNG | CUT | SECOND_IN))
 #elif __GNUC__ > 12
 #define KEEPS_TO_AVX2(takes, extent)                                                               \
-    ((extent) == LONG_ROWS && ((takes)&LOSS_WEIGHTS || ((takes)&RNG && (takes)&ANY_VALUE)))
+    ((extent) == LONG_ROWS &&                                                                      \
+     ((takes)&LOSS_WEIGHTS || ((takes) & (RNG | SECOND_IN) && (takes) & (VALUE | ANY_VALUE))))
 #else
 #define KEEPS_TO_AVX2(takes, extent) 0
 #endif

@@ -29,7 +29,9 @@ if get_option('simd').require(backends.length() > 1,
 endif
 
 # With a section for each function, a static link keeps only the operations that it calls.
-library_args = shared_args + cc.get_supported_arguments('-ffunction-sections', '-fdata-sections')
+# LTO cannot inline a kernel, and takes GCC's frames past the stack bound.
+library_args = shared_args + cc.get_supported_arguments('-ffunction-sections', '-fdata-sections',
+                                                        '-fno-lto')
 if host_machine.system() == 'windows' and get_option('default_library') != 'static'
   library_args += '-DSOFTMAX_BUILDING_DLL'
 endif

@@ -59,6 +59,7 @@ INLINE softmax_status run_tiles(operation *op, tile *t, const softmax_job *job,
     }
 
     plan walk;
+    walk.along = false;
     t->plan = &walk;
     vec *scratch = t->scratch;
     bool staged = EXTENT == SHORT_ROWS;
@@ -89,6 +90,7 @@ INLINE softmax_status run_tiles(operation *op, tile *t, const softmax_job *job,
             close_block(t, first, rows);
         }
     }
+    t->plan = NULL;
     return status;
 }
 

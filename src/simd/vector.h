@@ -13,6 +13,7 @@
 #endif
 #endif
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): without vectors, the two types are one.
 enum { DOUBLES = sizeof(doubles) / sizeof(double), PARTS = LANES / DOUBLES };
 
 typedef vec unaligned __attribute__((aligned(sizeof(real))));

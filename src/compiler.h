@@ -35,7 +35,22 @@ _Static_assert(sizeof 1.0 == 8, "libsoftmax needs doubles: drop -fsingle-precisi
 #define OWN_LOOPS
 #endif
 
+/* With everything inlined, a build for a sanitizer or a debugger takes minutes over one file. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SOFTMAX_FOR_DEBUGGING
+#elif defined(__clang__)
+#if !defined(__OPTIMIZE__) || __has_feature(address_sanitizer) ||                                  \
+    __has_feature(thread_sanitizer) || __has_feature(memory_sanitizer) ||                          \
+    __has_feature(undefined_behavior_sanitizer)
+#define SOFTMAX_FOR_DEBUGGING
+#endif
+#endif
+
+#ifdef SOFTMAX_FOR_DEBUGGING
+#define INLINE static inline __attribute__((unused))
+#else
 #define INLINE static inline OWN_LOOPS __attribute__((always_inline, unused))
+#endif
 #define OUTLINE static OWN_LOOPS __attribute__((noinline, unused))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -44,7 +59,7 @@ _Static_assert(sizeof 1.0 == 8, "libsoftmax needs doubles: drop -fsingle-precisi
 /* clang-format on */
 
 /* For a loop whose length is a constant once it is inlined. */
-#if defined(__OPTIMIZE_SIZE__)
+#if defined(__OPTIMIZE_SIZE__) || defined(SOFTMAX_FOR_DEBUGGING)
 #define UNROLLED
 #elif defined(__clang__)
 #define UNROLLED _Pragma("clang loop unroll(full)")

@@ -14,7 +14,8 @@ need_r() {
 use_r_package() {
     need_r
     local library=$r_dir/library log
-    if [[ ! -d $library/softmax ||
+    # An interrupted install leaves the package's directory empty.
+    if [[ ! -d $library/softmax/libs ||
         -n $(find -L "$root/bindings/r" -newer "$library/softmax") ]]; then
         echo "Compiling the R package" >&2
         rm -rf "$library" "$r_dir"/softmax_*.tar.gz

@@ -35,6 +35,7 @@ static inline __m256 half_of(simde__m512 v, int half) {
 #undef _mm512_extractf32x8_ps
 #define _mm512_extractf32x8_ps half_of
 #define _mm512_cvtps_pd(v) __builtin_convertvector(v, simde__m512d)
+#define _mm512_cvtpd_ps(v) __builtin_convertvector(v, __m256)
 #define _mm512_maskz_loadu_ps(mask, from) load_lanes(mask, from, 4)
 #define _mm512_maskz_loadu_pd(mask, from) (simde__m512d) load_lanes(mask, from, 8)
 #define _mm512_mask_storeu_ps(to, mask, v) store_lanes(to, mask, v, 4)

@@ -20,7 +20,11 @@ has_apt() { [[ -f /etc/debian_version ]]; }
 # Whether a Debian package is installed or, on another system, what it would provide.
 has_package() {
     if has_apt; then
-        dpkg-query --show --showformat '${db:Status-Status}\n' "$1" | grep -x installed
+        # A bare name would also match another architecture's package.
+        local arch=${1#*:}
+        [[ $1 == *:* ]] || arch="all|$(dpkg --print-architecture)"
+        dpkg-query --show --showformat '${db:Status-Status} ${Architecture}\n' "$1" |
+            grep -Ex "installed ($arch)"
         return
     fi
     case $1 in

@@ -30,67 +30,105 @@ INLINE softmax_policy policy_of(unsigned takes, const softmax_job *job) {
     return takes & (POLICY | BETA) ? *job->policy : (softmax_policy){1, 0};
 }
 
-INLINE softmax_status run_tile(operation *op, tile *t, policy *p, bool per_row, size_t first,
+INLINE softmax_status run_tile(operation *op, tile *t, const policy *p, bool per_row, size_t first,
                                size_t rows) {
     open_tile(t, first, rows);
     t->policy = t->takes & CUT ? t->job->policy + (per_row ? first : 0) : NULL;
-    if (per_row && LANES == 1) {
-        softmax_status status = check_policy(t->job->policy + first);
-        reject(t, status != SOFTMAX_OK, status);
-        share_policy(p, status ? &(softmax_policy){1, 0} : t->job->policy + first);
-    } else if (per_row) {
-        bad_policies bad = read_policies(p, t->job->policy + first, rows);
-        reject(t, bad.beta, SOFTMAX_BAD_BETA);
-        reject(t, bad.xi, SOFTMAX_BAD_XI);
+    if (per_row) {
+        reject(t, p->bad_beta, SOFTMAX_BAD_BETA);
+        reject(t, p->bad_xi, SOFTMAX_BAD_XI);
     }
     op(t, p);
     return close_tile(t);
 }
 
-INLINE softmax_status run_tiles(operation *op, tile *t, const softmax_job *job,
-                                const softmax_batch *batch, size_t first, size_t rows) {
-    start_job(t, job, batch->in, batch->out);
-    policy p;
+/* Returns whether there is a policy per row instead. */
+INLINE bool decode_shared(const tile *t, const softmax_batch *batch, policy *p) {
     bool per_row = t->takes & POLICY && batch->policy_stride;
     if (!(t->takes & (POLICY | BETA))) {
-        share_usual_policy(&p, policy_of(t->takes, job));
+        share_usual_policy(p, policy_of(t->takes, t->job));
     } else if (!per_row) {
-        share_policy(&p, job->policy);
+        share_policy(p, t->job->policy);
     }
+    return per_row;
+}
 
+INLINE softmax_status run_long_rows(operation *op, tile *t, const softmax_batch *batch,
+                                    size_t first, size_t rows) {
+    policy p;
+    bool per_row = decode_shared(t, batch, &p);
     plan walk;
-    walk.along = false;
     t->plan = &walk;
-    vec *scratch = t->scratch;
-    bool staged = EXTENT == SHORT_ROWS;
-    size_t most = rows_per_tile(t), end = first + rows, planned = 0;
-    size_t per_block = staged ? SCRATCH(t->takes) / (unsigned)vectors_per_tile(t) * LANES : most;
-    walk.ahead = per_block * (size_t)t->in_strides.row * sizeof(real);
     softmax_status status = SOFTMAX_OK;
-    for (; first < end; first += rows) {
-        rows = least(per_block, end - first);
-        if (staged) {
-            open_block(t, first, rows);
-        } else if (HAS_STRANDS && rows != planned) {
-            make_plan(&walk, t->in_strides, t->out_strides, planned = rows, t->cols);
+    for (size_t most = rows_per_tile(t), end = first + rows, planned = 0; first < end;
+         first += rows) {
+        rows = least(most, end - first);
+        if (HAS_STRANDS) {
+            if (rows != planned) {
+                make_plan(&walk, t->in_strides, t->out_strides, planned = rows, t->cols);
+            }
+            bool far =
+                first + rows < end && (!walk.along || rows * t->cols <= FAR_AHEAD / sizeof(real));
+            t->ahead = far ? rows * (size_t)t->in_strides.row * sizeof(real) : NEAR_AHEAD;
         }
-        if (HAS_STRANDS && walk.along) {
-            bool far = first + rows < end && rows * t->cols <= FAR_AHEAD / sizeof(real);
-            walk.ahead = far ? rows * (size_t)t->in_strides.row * sizeof(real) : NEAR_AHEAD;
+        if (per_row) {
+            read_policies(&p, t->job->policy + first, rows);
         }
-        size_t done = 0;
-        do {
-            softmax_status next =
-                run_tile(op, t, &p, per_row, first + done, least(most, rows - done));
-            status = status ? status : next;
-            t->scratch += staged ? vectors_per_tile(t) : 0;
-        } while (staged && (done += LANES) < rows);
-        t->scratch = scratch;
-        if (staged) {
-            close_block(t, first, rows);
-        }
+        softmax_status next = run_tile(op, t, &p, per_row, first, rows);
+        status = status ? status : next;
     }
     t->plan = NULL;
+    return status;
+}
+
+/* The tiles of a block take the same steps, so they must agree on whether there is noise. */
+OUTLINE void read_block_policies(vec *to, size_t share, const softmax_policy *given, size_t rows) {
+    bool noisy = false, quiet = false;
+    for (size_t done = 0; done < rows; done += LANES) {
+        policy *p = (policy *)(to + done / LANES * share);
+        read_policies(p, given + done, least(LANES, rows - done));
+        noisy |= p->noisy, quiet |= p->quiet;
+    }
+    for (size_t done = 0; done < rows; done += LANES) {
+        policy *p = (policy *)(to + done / LANES * share);
+        p->noisy = noisy, p->quiet = quiet;
+    }
+}
+
+enum { POLICY_VECTORS = sizeof(policy) / sizeof(vec) };
+
+/* A shared policy comes last in the scratch, and one per row last in each tile's share. */
+INLINE softmax_status run_short_rows(operation *op, tile *t, size_t vectors,
+                                     const softmax_batch *batch, size_t first, size_t rows) {
+    vec *scratch = t->scratch;
+    policy *shared = (policy *)(scratch + vectors - POLICY_VECTORS);
+    bool per_row = decode_shared(t, batch, shared);
+    vectors -= per_row ? 0 : POLICY_VECTORS;
+    size_t share = share_out(t, vectors, t->takes & HEAVY || (t->takes & NOISY_ROOM && (per_row || shared->noisy)), per_row ? POLICY_VECTORS : 0);
+    size_t most = (unsigned)vectors / (unsigned)share * LANES;
+    vec *own = scratch + share - POLICY_VECTORS;
+    t->ahead = most * (size_t)t->in_strides.row * sizeof(real);
+    open_tile(t, first, LANES);
+    block b = {*t, 0, share, per_row ? (void *)own : shared, per_row ? share * sizeof(vec) : 0};
+    softmax_status status = SOFTMAX_OK;
+    for (size_t end = first + rows; first < end; first += rows) {
+        rows = least(most, end - first);
+        open_block(t, share, first, rows);
+        if (per_row) {
+            read_block_policies(own, share, t->job->policy + first, rows);
+        }
+        b.tiles = (rows - 1) / LANES + 1;
+        b.first.in[0] = in_at(t, 0, first), b.first.in[1] = in_at(t, 1, first);
+        t->leads = &b;
+        for (size_t done = 0; done < rows; done += LANES, t->scratch += share, t->leads = NULL) {
+            const policy *p = per_row ? (policy *)(t->scratch + share) - 1 : shared;
+            softmax_status next =
+                run_tile(op, t, p, per_row, first + done, least(LANES, rows - done));
+            status = status ? status : next;
+        }
+        t->scratch = scratch;
+        close_block(t, share, first, rows);
+    }
     return status;
 }
 
@@ -111,10 +149,12 @@ INLINE softmax_status run_row(operation *op, tile *t, const softmax_job *job) {
 }
 
 #define MOST(a, b) ((size_t)(a) > (size_t)(b) ? (size_t)(a) : (size_t)(b))
+#define BLOCK_BYTES(takes) ((takes) & (RNG | CUT | LOSS_WEIGHTS) ? ((takes)&HEAVY?2816:4096) : (takes)&HEAVY ? 3840 : 5504)
 #define SCRATCH_FOR(takes)                                                                         \
-    (EXTENT != LONG_ROWS                                                                           \
-         ? SCRATCH(takes)                                                                          \
-         : MOST((takes)&CUT ? CUT_SCRATCH : SCRATCH(takes),                                        \
+    (EXTENT == SHORT_ROW ? WALK_SCRATCH(takes)                                                     \
+     : EXTENT == SHORT_ROWS                                                                        \
+         ? BLOCK_BYTES(takes) / sizeof(vec)                              \
+         : MOST((takes)&CUT ? CUT_SCRATCH : WALK_SCRATCH(takes),                                   \
                 (takes)&RNG ? MOST(DRAW_SCRATCH, (takes)&CUT ? 2 * SEGMENTS : 0) : 0))
 
 /* Two kinds of kernel hand their rows on. A cut of one short row is no quicker alone than in a
@@ -134,8 +174,12 @@ INLINE softmax_status run_row(operation *op, tile *t, const softmax_job *job) {
         tile t;                                                                                    \
         t.takes = (its_takes);                                                                     \
         t.scratch = scratch;                                                                       \
-        return EXTENT == SHORT_ROW ? run_row(name, &t, job)                                        \
-                                   : run_tiles(name, &t, job, batch, first, rows);                 \
+        if (EXTENT == SHORT_ROW) {                                                                 \
+            return run_row(name, &t, job);                                                         \
+        }                                                                                          \
+        start_job(&t, job, batch->in, batch->out);                                                 \
+        return EXTENT == SHORT_ROWS ? run_short_rows(name, &t, SCRATCH_FOR(its_takes), batch, first, rows)    \
+                         : run_long_rows(name, &t, batch, first, rows);                            \
     }
 
 EACH_KERNEL(DEFINE_KERNEL) // NOLINT(misc-no-recursion): only one row's kernel calls another.

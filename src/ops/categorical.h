@@ -7,7 +7,7 @@
 INLINE void categorical(tile *t, const policy *p) {
     terms e;
     find_peak(t, p, 0, &e);
-    vec total = sum_terms(t, &e, !needs_boost(t));
+    vec total = find_total(t, &e, !needs_boost(t));
     check_total(t, total, 0);
     bounds b = bounds_of(t, total);
     if (RARELY(needs_boost(t))) {

@@ -7,10 +7,8 @@
 
 INLINE void choice(tile *t, const policy *p) {
     terms e;
-    start_terms(&e, p);
-    vec highest = highest_or_bad(t, e.scale, e.scales), lapse = zeros();
-    check_peak(t, highest);
-    set_peak(t, p, &e, highest);
+    check_peak(t, set_terms(t, p, 0, true, &e));
+    vec lapse = zeros();
     if (p->noisy) {
         lapse = lapse_of(p, find_partition(t, &e, 0, false).total, count_offered(t));
     }

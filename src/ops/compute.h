@@ -7,7 +7,7 @@
 INLINE void compute(tile *t, const policy *p) {
     terms e;
     find_peak(t, p, 0, &e);
-    vec total = sum_terms(t, &e, true);
+    vec total = find_total(t, &e, true);
     check_total(t, total, 0);
     divisor inverse = divisor_of(t, total);
     EACH_OPTION(at, t, (NULL), { output(at, 0, share_of(at, kept(at, 0), inverse)); });

@@ -21,7 +21,7 @@ INLINE void entropy(tile *t, const policy *unused) {
         add(at, &logs, term * log_ratio(term, peak, term - peak, zeros()));
     });
     partition z = with_top(&parts, top);
-    put_values(t, t->job->value[0], 0 - log_top_share(z) - logs.value / z.total);
+    put_values(t, t->job->value[0], 0 - log_top_of(z) - logs.value / z.total);
 }
 
 #endif

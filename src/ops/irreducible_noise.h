@@ -4,23 +4,38 @@
 
 #include "../passes/terms.h"
 
-INLINE void irreducible_noise(tile *t, const policy *p) {
-    terms e;
-    find_peak(t, p, 0, &e);
+/* Keeps the terms, with NaN for the options that are not on offer. Gives their sum and m. */
+INLINE pair sum_and_count(const tile *t, const terms *e) {
     TALLY(total, SUMS);
     TALLY(offered, COUNTS);
     EACH_OPTION(at, t, (&total, &offered), {
-        vec x = input(at, 0), term = term_at(at, &e, x);
+        vec x = input(at, 0), term = term_at(at, e, x);
         look_ahead(at, 0);
         add(at, &total, term);
         count(at, &offered, on_offer(x));
-        keep(at, 0, where(on_offer(x), term, splat(NAN))); /* which is lowered to 0 */
+        keep(at, 0, where(on_offer(x), term, splat(NAN)));
     });
-    check_total(t, total.value, 0);
+    return (pair){total.value, to_real(bits_of(offered.value))};
+}
 
-    pair inverse = reciprocal(total.value, LIFT);
+OUTLINE void note_sums_and_counts(const block *restrict b) {
+    EACH_TILE(t, p, b) {
+        terms e;
+        find_peak(t, p, 0, &e);
+        pair found = sum_and_count(t, &e);
+        notes_of(t)->sum = found.high, notes_of(t)->top = found.low;
+    }
+}
+
+INLINE void irreducible_noise(tile *t, const policy *p) {
+    terms e;
+    find_peak(t, p, 0, &e);
+    if (leads_block(t)) { note_sums_and_counts(t->leads); }
+    pair found = takes_notes(t) ? (pair){notes_of(t)->sum, notes_of(t)->top} : sum_and_count(t, &e);
+    check_total(t, found.high, 0);
+    pair inverse = reciprocal(found.high, LIFT);
     vec high = inverse.high * p->keep, low = inverse.low * p->keep;
-    vec lapse = p->lapse * two_to(LIFT - HEADROOM) / to_real(bits_of(offered.value));
+    vec lapse = p->lapse * two_to(LIFT - HEADROOM) / found.low;
     EACH_OPTION(at, t, (NULL), {
         vec term = kept(at, 0), least = mul_add(term, of_row(at, low), of_row(at, lapse));
         output(at, 0, lowered(mul_add(term, of_row(at, high), least)));

@@ -51,8 +51,8 @@ INLINE void kl(tile *t, const policy *p) {
         gy.stretch = smaller(gy.stretch * magnified, splat(two_to(MAX_POWER)));
     }
     vec rest = slope / unit;
-    vec value = mul_add(mean_x.value, ex.stretch, log_top_share(zx)) -
-                mul_add(mean_y.value * rest, gy.stretch, log_top_share(zy));
+    vec value = mul_add(mean_x.value, ex.stretch, log_top_share(t, zx)) -
+                mul_add(mean_y.value * rest, gy.stretch, log_top_share(t, zy));
     put_values(t, t->job->value[0], where(finite, larger(value, zeros()), splat(INFINITY)));
     if (!t->out[0] && !t->out[1]) {
         return;

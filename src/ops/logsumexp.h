@@ -10,7 +10,7 @@ INLINE void logsumexp(tile *t, const policy *p) {
     partition z = find_partition(t, &e, 0, false);
     mask empty = equal(z.total, zeros());
     check_total(t, z.total, lane_bits(empty));
-    vec value = mul_add(rounded(e.peak * p->slope), e.stretch / 2, 0 - log_top_share(z));
+    vec value = mul_add(rounded(e.peak * p->slope), e.stretch / 2, 0 - log_top_share(t, z));
     put_values(t, t->job->value[0], where(empty, splat(-INFINITY), value));
 }
 

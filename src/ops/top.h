@@ -11,11 +11,8 @@ OUTLINE void list_survivors(const tile *t, const policy *p, const tile *among,
     mixture m = {0};
     real *log_probs = job->ranked_values;
     if (log_probs) {
-        start_terms(&m.e, p);
         bool lists_peak = list && (!job->cut->before_beta || !p->scales);
-        set_peak(t, p, &m.e,
-                 lists_peak ? highest_level(among, m.e.scale, m.e.scales, 0)
-                            : highest_level(t, m.e.scale, m.e.scales, 0));
+        find_peak(lists_peak ? among : t, p, 0, &m.e);
         m.z = find_partition(t, &m.e, 0, false);
         mix(t, p, &m, false);
     }

@@ -46,7 +46,17 @@ void share_policy(policy *p, const softmax_policy *given) {
     }
 }
 
-bad_policies read_policies(policy *p, const softmax_policy *given, size_t rows) {
+INLINE void read_one_policy(policy *p, const softmax_policy *given) {
+    softmax_status status = check_policy(given);
+    share_policy(p, status ? &(softmax_policy){1, 0} : given);
+    p->bad_beta = status == SOFTMAX_BAD_BETA, p->bad_xi = status == SOFTMAX_BAD_XI;
+}
+
+void read_policies(policy *p, const softmax_policy *given, size_t rows) {
+    if (LANES == 1) {
+        read_one_policy(p, given);
+        return;
+    }
     doubles beta[PARTS], low[PARTS], xi[PARTS], keep[PARTS], raised_beta[PARTS], raised_xi[PARTS];
     UNROLLED
     for (size_t part = 0; part < PARTS; part++) {
@@ -71,16 +81,15 @@ bad_policies read_policies(policy *p, const softmax_policy *given, size_t rows) 
         (below(splat((real)LEAST_USUAL_BETA), size) | equal(narrow(raised_beta), zeros())) &
         below(size, splat((real)MOST_USUAL_BETA)) & at_most(zeros(), rest) &
         (below(splat((real)LEAST_USUAL_XI), noise) | equal(narrow(raised_xi), zeros()));
-    bad_policies bad = {0, 0};
+    p->bad_beta = p->bad_xi = 0;
     for (unsigned others = lane_bits(negated(usual)); RARELY(others); others &= others - 1) {
         int row = __builtin_ctz(others);
         softmax_status status = check_policy(&given[row]);
-        bad.beta |= (unsigned)(status == SOFTMAX_BAD_BETA) << row;
-        bad.xi |= (unsigned)(status == SOFTMAX_BAD_XI) << row;
+        p->bad_beta |= (unsigned)(status == SOFTMAX_BAD_BETA) << row;
+        p->bad_xi |= (unsigned)(status == SOFTMAX_BAD_XI) << row;
         set_unusual_policy(p, is_lane((size_t)row), status ? (softmax_policy){1, 0} : given[row]);
     }
     set_flags(p, (1U << rows) - 1);
-    return bad;
 }
 
 // NOLINTEND(misc-definitions-in-headers)

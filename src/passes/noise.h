@@ -24,7 +24,7 @@ INLINE void mix(const tile *t, const policy *p, mixture *m, bool needs_even) {
     m->keep = p->keep;
     m->xi.fraction = p->xi.fraction;
     m->xi.power = p->xi.power;
-    m->log_top = p->quiet ? log_top_share(m->z) : zeros();
+    m->log_top = p->quiet ? log_top_share(t, m->z) : zeros();
     m->even = m->lapse = m->shortfall = zeros();
     if (p->noisy || needs_even) {
         vec offered = count_offered(t);

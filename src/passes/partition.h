@@ -59,14 +59,43 @@ LIGHT_PASS partition sum_apart(const tile *restrict t, const terms *given, size_
     return partition_of(&parts, &e);
 }
 
-/* With `keeps`, the terms are kept where there is room. */
-INLINE partition find_partition(const tile *t, const terms *e, size_t which, bool keeps) {
-    COPY_TERMS(passed, e);
-    return sum_apart(t, &passed, which, keeps && has_room(t, which));
+OUTLINE void note_partitions(const block *restrict b, bool keeps) {
+    EACH_TILE(t, p, b) {
+        terms e;
+        find_peak(t, p, 0, &e);
+        partition z = sum_apart(t, &e, 0, keeps);
+        notes_of(t)->top = z.top, notes_of(t)->sum = z.rest;
+    }
 }
 
-/* log s[peak] */
-INLINE vec log_top_share(partition z) { return log_ratio(z.top, z.total, -z.rest, zeros()); }
+INLINE partition noted_partition(const tile *t) {
+    const notes *n = notes_of(t);
+    return (partition){n->top, n->sum, n->sum + n->top};
+}
+
+/* Of the terms that find_peak gave. With `keeps`, they are kept where there is room. */
+INLINE partition find_partition(const tile *t, const terms *e, size_t which, bool keeps) {
+    keeps = keeps && has_room(t, which);
+    if (leads_block(t)) {
+        note_partitions(t->leads, keeps);
+    }
+    COPY_TERMS(passed, e);
+    return takes_notes(t) ? noted_partition(t) : sum_apart(t, &passed, which, keeps);
+}
+
+INLINE vec log_top_of(partition z) { return log_ratio(z.top, z.total, -z.rest, zeros()); }
+
+OUTLINE void note_logs(const block *restrict b) {
+    EACH_TILE(t, p, b) { notes_of(t)->log_top = log_top_of(noted_partition(t)); }
+}
+
+/* log s[peak], of the partition that was last found. */
+INLINE vec log_top_share(const tile *t, partition z) {
+    if (leads_block(t)) {
+        note_logs(t->leads);
+    }
+    return takes_notes(t) ? notes_of(t)->log_top : log_top_of(z);
+}
 
 /* The sum of the terms other than an option's own. Only the peak's can be over half the total. */
 INLINE vec other_terms(partition z, mask is_peak, vec own) {

@@ -3,7 +3,7 @@
 #define SOFTMAX_PASSES_POLICY_H
 
 #include "../math/exp.h"
-#include "../walk/layout.h"
+#include "../walk/block.h"
 
 /* A row's largest term is about 2^HEADROOM, so that those which underflow are lost in the rounding
  * of any result that does not. */
@@ -27,6 +27,7 @@ typedef struct policy {
     unbounded xi;
     /* Whether any row has a scale other than 1, an unusual beta or xi, noise, or none. */
     bool scales, unusual, noisy, quiet;
+    unsigned bad_beta, bad_xi; /* of a policy per row, a bit for each */
 } policy;
 
 #define EACH_VECTOR_OF_POLICY(X)                                                                   \
@@ -107,15 +108,11 @@ INLINE unbounded as_unbounded(double value) {
                           : (unbounded){splat((real)parts.fraction), splat((real)parts.power)};
 }
 
-typedef struct bad_policies {
-    unsigned beta, xi; /* a bit for each row */
-} bad_policies;
-
 /* Any valid policy for every row, and one for each row. These are in decode.h, once per back end.
  */
 #define share_policy KERNEL(share_policy, BACKEND, REAL_BITS, LONG_ROWS)
 #define read_policies KERNEL(read_policies, BACKEND, REAL_BITS, LONG_ROWS)
 void share_policy(policy *p, const softmax_policy *given);
-bad_policies read_policies(policy *p, const softmax_policy *given, size_t rows);
+void read_policies(policy *p, const softmax_policy *given, size_t rows);
 
 #endif

@@ -72,28 +72,53 @@ INLINE void set_peak(const tile *t, const policy *p, terms *e, vec highest) {
     }
 }
 
-/* A NaN makes it infinite if `strict`, and may otherwise be missed. */
-INLINE vec highest_of(const tile *t, vec scale, bool scales, size_t which, bool strict) {
+/* A NaN may be missed. */
+LIGHT_PASS vec highest_level(const tile *restrict t, vec scale, bool scales, size_t which) {
+    TALLY(highest, MAXIMA);
+    if (RARELY(scales)) {
+        EACH_OPTION_COMPACT(at, t, (&highest),
+                            { add(at, &highest, rescaled(input(at, which), of_row(at, scale))); });
+    } else {
+        EACH_OPTION(at, t, (&highest), { add(at, &highest, input(at, which)); });
+    }
+    return highest.value;
+}
+
+/* A NaN makes it infinite. */
+LIGHT_PASS vec highest_or_bad(const tile *restrict t, vec scale, bool scales) {
     TALLY(highest, MAXIMA);
     EACH_OPTION(at, t, (&highest), {
-        vec x = input(at, which), level = RARELY(scales) ? rescaled(x, of_row(at, scale)) : x;
-        add(at, &highest, strict ? where(equal(x, x), level, splat(INFINITY)) : level);
+        vec x = input(at, 0), level = RARELY(scales) ? rescaled(x, of_row(at, scale)) : x;
+        add(at, &highest, where(equal(x, x), level, splat(INFINITY)));
     });
     return highest.value;
 }
 
-LIGHT_PASS vec highest_level(const tile *restrict t, vec scale, bool scales, size_t which) {
-    return highest_of(t, scale, scales, which, false);
+INLINE vec seek_peak(const tile *t, const policy *p, size_t which, bool strict) {
+    terms e;
+    start_terms(&e, p);
+    return strict ? highest_or_bad(t, e.scale, e.scales)
+                  : highest_level(t, e.scale, e.scales, which);
 }
 
-LIGHT_PASS vec highest_or_bad(const tile *restrict t, vec scale, bool scales) {
-    return highest_of(t, scale, scales, 0, true);
+OUTLINE void note_peaks(const block *restrict b, bool strict) {
+    EACH_TILE(t, p, b) { notes_of(t)->highest = seek_peak(t, p, 0, strict); }
+}
+
+/* Returns the highest level, which shows every bad row if `strict`. */
+INLINE vec set_terms(const tile *t, const policy *p, size_t which, bool strict, terms *e) {
+    if (leads_block(t)) {
+        note_peaks(t->leads, strict);
+    }
+    vec highest = takes_notes(t) ? notes_of(t)->highest : seek_peak(t, p, which, strict);
+    start_terms(e, p);
+    set_peak(t, p, e, highest);
+    return highest;
 }
 
 /* Leaves bad rows for the total to show. */
 INLINE void find_peak(const tile *t, const policy *p, size_t which, terms *e) {
-    start_terms(e, p);
-    set_peak(t, p, e, highest_level(t, e->scale, e->scales, which));
+    set_terms(t, p, which, false, e);
 }
 
 INLINE void check_peak(tile *t, vec highest) {
@@ -169,6 +194,22 @@ LIGHT_PASS vec sum_terms(const tile *restrict t, const terms *given, bool keeps)
     return total.value;
 }
 
+OUTLINE void note_totals(const block *restrict b, bool keeps) {
+    EACH_TILE(t, p, b) {
+        terms e;
+        find_peak(t, p, 0, &e);
+        notes_of(t)->sum = sum_terms(t, &e, keeps);
+    }
+}
+
+/* The same, of the terms that find_peak gave. */
+INLINE vec find_total(const tile *t, const terms *e, bool keeps) {
+    if (leads_block(t)) {
+        note_totals(t->leads, keeps);
+    }
+    return takes_notes(t) ? notes_of(t)->sum : sum_terms(t, e, keeps);
+}
+
 PASS vec count_offered(const tile *restrict t) {
     TALLY(offered, COUNTS);
     EACH_OPTION(at, t, (&offered), { count(at, &offered, on_offer(input(at, 0))); });
@@ -185,6 +226,12 @@ INLINE vec lowered(vec lifted) {
     return only(at_most(splat(two_to(LIFT + LEAST_POWER)), lifted), unlifted(lifted));
 }
 
+/* Cheaper, for a result that nothing multiplies: one under the least normal number is off by less
+ * than that. */
+INLINE vec lowered_at_last(vec lifted) {
+    return unlifted(larger(lifted, from_bits(splat_word((word)LIFT << FRACTION_BITS))));
+}
+
 INLINE vec lowered_with_sign(vec lifted) {
     return only(at_most(splat(two_to(LIFT + LEAST_POWER)), magnitude(lifted)), unlifted(lifted));
 }
@@ -197,7 +244,7 @@ typedef struct divisor {
 } divisor;
 
 INLINE divisor divisor_of(const tile *t, vec total) {
-    if (LANES == 1 || (!HAS_STRANDS && t->cols <= 8)) {
+    if (LANES == 1 || (!HAS_STRANDS && t->cols <= 4)) {
         return (divisor){true, total, total * two_to(LEAST_POWER)};
     }
     pair inverse = reciprocal(total, LIFT);
@@ -207,7 +254,7 @@ INLINE divisor divisor_of(const tile *t, vec total) {
 INLINE vec share_of(const cursor *at, vec term, divisor d) {
     return (EXTENT == SHORT_ROWS ? RARELY(d.direct) : d.direct)
                ? only(at_most(d.low, term), term) / d.high
-               : lowered(mul_add(term, of_row(at, d.high), term * of_row(at, d.low)));
+               : lowered_at_last(mul_add(term, of_row(at, d.high), term * of_row(at, d.low)));
 }
 
 #endif

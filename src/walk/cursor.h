@@ -28,18 +28,18 @@ typedef struct cursor {
 
     /* How it moves. */
     bool packed, partial; /* constants: the nest in hand, and whether lanes may be empty */
-    steps in_steps, out_steps;
-    size_t runs, whole;     /* `whole` counts the full vectors of a packed row */
-    ptrdiff_t filled, pace; /* the lanes that a vector can fill, and by how much `left` falls */
-    word option_step;
+    route route;
+    ptrdiff_t in_lane, out_lane, filled;
 
     /* Where it is. */
     size_t run, visited;
     int turn;
     view view;
-    words option;      /* the number of each lane's */
-    ptrdiff_t left;    /* the lanes that the rest of the row would fill */
-    ptrdiff_t in, out; /* offsets */
+    words row, option;  /* of each lane */
+    ptrdiff_t left;     /* the lanes to the end of the run */
+    ptrdiff_t in, out;  /* offsets */
+    words first_option; /* the same at the start of the run */
+    ptrdiff_t first_left, first_in, first_out;
 } cursor;
 
 #define IF_TALLY(at, f, name) ((at)->tallies.name ? f(at, (at)->tallies.name) : (void)0)
@@ -53,14 +53,11 @@ enum {
     PACE = EXTENT == SHORT_ROWS ? 1 : LANES /* the options that a step passes */
 };
 
-/* The scratch holds these, by extent:
- *   SHORT_ROW   two rows of kept terms, and the terms of each sum
- *   SHORT_ROWS  each input, which the results replace, and the kept terms if they fit
- *   LONG_ROWS   the parts of each sum */
-#define SCRATCH(takes)                                                                             \
-    (EXTENT == SHORT_ROW    ? (2 + MOST_SUMS) * ROW_VECTORS                                        \
-     : EXTENT == SHORT_ROWS ? ((takes)&CRAMPED ? SHORT : 3 * SHORT / 2)                            \
-                            : ((takes)&BOUNDS ? MOST_SUMS : 2) * STRANDS)
+/* For one short row, the scratch holds two rows of kept terms and then the terms of each sum. For
+ * long rows it holds the parts of each sum. */
+#define WALK_SCRATCH(takes)                                                                        \
+    (EXTENT == SHORT_ROW ? (2 + MOST_SUMS) * ROW_VECTORS                                           \
+                         : ((takes)&BOUNDS ? MOST_SUMS : 2) * STRANDS)
 
 /* From one vector of an array to the next. Short rows only use it to look ahead. */
 INLINE ptrdiff_t step_through(softmax_strides strides) {
@@ -69,21 +66,31 @@ INLINE ptrdiff_t step_through(softmax_strides strides) {
                                                       : LANES * strides.col;
 }
 
+INLINE route route_of(const tile *t, tallies list) {
+    if (HAS_STRANDS) {
+        return list.a && list.a->reduction == SUMS ? t->plan->in_order : t->plan->any_order;
+    }
+    return (route){1,    t->cols, step_through(t->in_strides), step_through(t->out_strides),
+                   PACE, PACE};
+}
+
 INLINE void start_walk(cursor *at, const tile *t, tallies list) {
     at->t = t;
     at->scratch = t->scratch;
     at->cols = t->cols;
     at->kept_at = t->kept_at;
-    at->ahead = LANES > 1 && EXTENT != SHORT_ROW ? t->plan->ahead : 0;
-    at->runs = HAS_STRANDS ? t->plan->runs : 1;
-    at->whole = t->cols / LANES;
-    at->option_step = PACE;
+    at->ahead = LANES > 1 && EXTENT != SHORT_ROW ? t->ahead : 0;
     UNROLLED
     for (size_t which = 0; which < 2; which++) {
         at->ins[which] = t->in[which];
         at->outs[which] = t->out[which];
         at->room[which] = has_room(t, which);
     }
+
+    at->route = route_of(t, list);
+    at->in_lane = HAS_STRANDS ? t->plan->in.lane : 1;
+    at->out_lane = HAS_STRANDS ? t->plan->out.lane : 1;
+    at->filled = HAS_STRANDS ? t->plan->filled : LANES;
     at->tallies = list;
     size_t apart = EXTENT == SHORT_ROW ? ROW_VECTORS : STRANDS;
     vec *parts = t->scratch + (EXTENT == SHORT_ROW ? 2 * apart : 0);
@@ -92,61 +99,57 @@ INLINE void start_walk(cursor *at, const tile *t, tallies list) {
     (void)(list.c && (list.c->parts = parts + 2 * apart));
 }
 
-INLINE void start_packed(cursor *at) {
-    at->packed = true;
-    at->run = 0;
-    at->in_steps = (steps){1, LANES, at->t->in_strides.row};
-    at->out_steps = (steps){1, LANES, at->t->out_strides.row};
-    at->filled = at->pace = LANES;
-}
-
-INLINE void start_any(cursor *at) {
-    const plan *p = at->t->plan;
-    at->packed = false;
-    at->run = 0;
-    at->in_steps = HAS_STRANDS ? p->in : (steps){1, step_through(at->t->in_strides), 0};
-    at->out_steps = HAS_STRANDS ? p->out : (steps){1, step_through(at->t->out_strides), 0};
-    at->filled = HAS_STRANDS ? (ptrdiff_t)(p->depth * p->width) : LANES;
-    at->pace = HAS_STRANDS ? (ptrdiff_t)(LANES * p->width) : PACE;
-    /* Without a sum the order is free, and across, that of memory is best. */
-    if (HAS_STRANDS && !(at->tallies.a && at->tallies.a->reduction == SUMS) && !p->along) {
-        at->runs = 1;
-        at->in_steps.vector = p->in.run;
-        at->out_steps.vector = p->out.run;
-        at->pace = at->filled;
-        at->option_step = (word)p->depth;
-    }
-}
-
 INLINE view view_of_row(size_t row) { return (view){LANES == 1, selector(splat_word((word)row))}; }
+
+INLINE void first_run(cursor *at) {
+    at->run = 0;
+    at->row = HAS_STRANDS ? at->t->plan->lane_rows : splat_word(0);
+    at->first_option = HAS_STRANDS            ? at->t->plan->lane_options
+                       : EXTENT == SHORT_ROWS ? splat_word(0)
+                                              : lane_numbers();
+    at->first_in = at->first_out = 0;
+    at->first_left = HAS_STRANDS ? at->t->plan->left : (ptrdiff_t)at->cols;
+}
 
 INLINE bool start_run(cursor *at) {
     at->visited = 0;
-    at->partial = !at->packed && LANES > 1 && EXTENT != SHORT_ROWS;
-    at->in = (ptrdiff_t)at->run * at->in_steps.run;
-    at->out = (ptrdiff_t)at->run * at->out_steps.run;
-    at->left = (ptrdiff_t)at->cols;
-    at->view = at->packed ? view_of_row(at->run) : AS_IS;
-    at->option = at->packed || EXTENT == SHORT_ROW ? lane_numbers() : splat_word(0);
-    if (HAS_STRANDS && !at->packed) {
-        const plan *p = at->t->plan;
-        size_t row = p->along ? at->run : 0, skipped = (at->run - row) * p->depth;
-        at->left = (ptrdiff_t)((at->cols - skipped) * p->width);
-        at->view = (view){false, selector(p->lane_rows + (word)row)};
-        at->option = p->lane_options + (word)skipped;
-    }
-    return at->run < at->runs;
+    at->view = HAS_STRANDS ? (view){false, selector(at->row)} : AS_IS;
+    at->option = at->first_option;
+    at->in = at->first_in, at->out = at->first_out, at->left = at->first_left;
+    return at->run < at->route.runs;
 }
 
-/* Goes to what a packed row has past its full vectors, if anything. */
-INLINE bool reach_end(cursor *at) {
-    size_t passed = at->whole * LANES;
+INLINE void start_any(cursor *at) {
+    at->packed = false;
+    at->partial = LANES > 1 && EXTENT != SHORT_ROWS;
+    first_run(at);
+}
+
+/* Whole vectors, and the one that may end their run, have neighbours in their lanes. */
+INLINE void start_whole(cursor *at, int turns) {
+    at->packed = HAS_STRANDS && turns == CHUNK;
+    if (at->packed) {
+        at->route = (route){at->route.runs, at->route.whole, LANES, LANES, LANES, LANES};
+    }
+    at->in_lane = at->out_lane = 1;
+    at->filled = LANES;
+    first_run(at);
+    at->first_left -= (ptrdiff_t)at->route.whole * at->route.lanes;
+}
+
+/* Whether a run has more than its whole vectors. */
+INLINE bool has_end(cursor *at) {
     at->partial = true;
-    at->left = (ptrdiff_t)(at->cols % LANES);
-    at->in = (ptrdiff_t)at->run * at->in_steps.run + (ptrdiff_t)passed;
-    at->out = (ptrdiff_t)at->run * at->out_steps.run + (ptrdiff_t)passed;
-    at->option = lane_numbers() + (word)passed;
-    return at->left > 0;
+    at->left = at->first_left;
+    return HAS_STRANDS && !RARELY(at->left <= 0);
+}
+
+INLINE void start_ends(cursor *at, int turns) {
+    start_whole(at, turns);
+    ptrdiff_t whole = (ptrdiff_t)at->route.whole;
+    at->first_in += whole * at->route.in;
+    at->first_out += whole * at->route.out;
+    at->first_option += (word)whole * at->route.options;
 }
 
 INLINE bool has_more(const cursor *at) {
@@ -161,10 +164,10 @@ INLINE mask is_filled(const cursor *at) { return first_lanes(filled_lanes(at)); 
 
 INLINE void advance(cursor *at) {
     at->visited++;
-    at->left -= at->pace;
-    at->option += at->option_step;
-    at->in += at->in_steps.vector;
-    at->out += at->out_steps.vector;
+    at->left -= at->route.lanes;
+    at->option += at->route.options;
+    at->in += at->route.in;
+    at->out += at->route.out;
 }
 
 INLINE void end_chunk(const cursor *at, tally *s) {
@@ -196,19 +199,39 @@ INLINE void put_aside(const cursor *at, tally *s) {
         }
         UNROLLED
         for (size_t g = 0; g < GROUPS; g++) {
-            s->parts[at->run * GROUPS + g] = sum_so_far(s, GROUPS, g);
+            s->parts[g * at->route.runs + at->run] = sum_so_far(s, GROUPS, g);
         }
         clear(s);
     } else if (at->packed || at->t->plan->along) {
-        vec all = combined(s->reduction, s->partial[0], s->partial[1]);
-        s->value = where(is_lane(at->run), fold_lanes(s->reduction, all, LANES), s->value);
+        s->value = where(is_lane(at->run), fold_lanes(s->reduction, so_far(s), LANES), s->value);
+        clear(s);
+    } else if (RARELY(at->t->plan->dense)) {
+        s->value = fold_dense(s->reduction, s->value, so_far(s), at->row, at->t->plan->width);
         clear(s);
     }
+}
+
+INLINE void wrap_rows(const plan *p, words *row, words *option) {
+    mask wraps = precedes(splat_word(p->width - 1), *row);
+    *row -= only_words(wraps, splat_word(p->width));
+    *option = plus_one_if(wraps, *option);
 }
 
 INLINE void end_run(cursor *at) {
     if (HAS_STRANDS) {
         FOR_TALLIES(at, put_aside);
+        const plan *p = at->t->plan;
+        at->first_in += p->in.run, at->first_out += p->out.run;
+        if (at->packed) {
+            at->row += 1;
+        } else {
+            at->first_left -= p->per_run;
+            at->row += p->more_rows;
+            at->first_option += p->more_options;
+            if (RARELY(p->dense)) {
+                wrap_rows(p, &at->row, &at->first_option);
+            }
+        }
     }
     at->run++;
 }
@@ -216,21 +239,20 @@ INLINE void end_run(cursor *at) {
 INLINE void end_walk(const cursor *at, tally *s) {
     const tile *t = at->t;
     reduction r = s->reduction;
-    vec all = r == MAXIMA && LANES > 1 ? larger(s->partial[0], s->partial[1]) : s->partial[0];
     if (EXTENT == SHORT_ROW) {
         size_t vectors = (t->cols + LANES - 1) / LANES;
         if (r == SUMS && LANES < CHUNK && vectors % 2) {
             s->parts[vectors] = zeros();
         }
-        s->value = r == SUMS ? sum_of_list((real *)s->parts, t->cols) : fold_lanes(r, all, t->cols);
-    } else if (!HAS_STRANDS) {
-        s->value = r == SUMS ? sum_so_far(s, 1, 0) : all;
-    } else if (r == SUMS) {
-        s->value = at->t->plan->along
-                       ? fold_along(s->parts, t->rows)
-                       : fold_across(s->parts, at->t->plan->depth, at->t->plan->width);
-    } else if (!at->t->plan->along) {
-        s->value = fold_depth(r, all, at->t->plan->depth, at->t->plan->width);
+        s->value =
+            r == SUMS ? sum_of_list((real *)s->parts, t->cols) : fold_lanes(r, so_far(s), t->cols);
+    } else if (r != SUMS) {
+        s->value = HAS_STRANDS ? combined(r, s->value, so_far(s)) : so_far(s);
+    } else if (HAS_STRANDS) {
+        s->value = t->plan->along ? fold_along(s->parts, t->rows)
+                                  : fold_across(s->parts, t->rows, t->plan->dense);
+    } else {
+        s->value = sum_so_far(s, 1, 0);
     }
 }
 

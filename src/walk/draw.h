@@ -128,7 +128,7 @@ INLINE void add_weights(doubles sums[SEGMENT_SUMS / DOUBLES], vec weights) {
 /* The sums are folded by halves, so it does not matter how far they have rotated. */
 INLINE double sum_segment(cursor *at, weigher *weigh, const void *odds) {
     doubles sums[SEGMENT_SUMS / DOUBLES] = {0};
-    for (at->partial = false; FUSED && LANES > 1 && at->in_steps.lane == 1 && at->left >= LANES;
+    for (at->partial = false; FUSED && LANES > 1 && at->in_lane == 1 && at->left >= LANES;
          advance(at)) {
         add_weights(sums, weights_at(at, weigh, odds));
     }
@@ -169,8 +169,9 @@ OUTLINE words pick_with_own_room(size_t rows, const vec *weights, size_t count, 
 INLINE words draw_by_segments(const tile *t, weigher *weigh, const void *odds, per_row *target) {
     cursor at;
     start_walk(&at, t, PADDED(NULL));
-    start_packed(&at);
-    at.in_steps = (steps){t->in_strides.col, LANES * t->in_strides.col, 0};
+    at.route = (route){.in = LANES * t->in_strides.col, .lanes = LANES, .options = LANES};
+    at.in_lane = t->in_strides.col;
+    at.filled = LANES;
     at.out = 0;
     at.visited = 0;
     index_lanes start = {{0}};

@@ -15,37 +15,44 @@ enum { TILED_CUTS = 384 };
 
 INLINE bool suits_across(softmax_strides in) { return in.row == 1 && in.col != 1; }
 
-INLINE steps steps_of(const plan *p, softmax_strides strides) {
-    return p->along ? (steps){strides.col, LANES * strides.col, strides.row}
-                    : (steps){strides.row, LANES * strides.col, (ptrdiff_t)p->depth * strides.col};
+INLINE void plan_along(plan *p, softmax_strides in, softmax_strides out, size_t rows, size_t cols) {
+    p->lane_rows = splat_word(0), p->lane_options = lane_numbers();
+    p->more_rows = splat_word(1), p->more_options = 0;
+    p->dense = false;
+    p->packed = in.col == 1 && out.col == 1 && cols >= LANES;
+    p->filled = LANES, p->left = (ptrdiff_t)cols, p->per_run = 0;
+    p->in = (steps){in.col, in.row}, p->out = (steps){out.col, out.row};
+    p->in_order = p->any_order =
+        (route){rows, p->packed ? cols / LANES : 0, LANES * in.col, LANES * out.col, LANES, LANES};
 }
 
-/* A few rows whose columns follow one another fill a vector with several options each. */
-INLINE void fill_lanes(plan *p) {
-    for (; 2 * p->depth * p->width <= LANES; p->depth *= 2, p->runs /= 2) {
-        mask repeats = negated(first_lanes(p->depth * p->width));
-        words source = selector((lane_numbers() - (word)(p->depth * p->width)) % LANES);
-        words rows = bits_of(permute(from_bits(p->lane_rows), source));
-        words options = bits_of(permute(from_bits(p->lane_options), source));
-        p->lane_rows = where_words(repeats, rows, p->lane_rows);
-        p->lane_options = where_words(repeats, options + (word)p->depth, p->lane_options);
+INLINE void plan_across(plan *p, softmax_strides in, softmax_strides out, size_t rows,
+                        size_t cols) {
+    p->packed = false;
+    word width = p->width = (word)rows;
+    p->dense = rows < LANES && in.col == (ptrdiff_t)rows && out.col == in.col && out.row == 1;
+    p->filled = p->per_run = p->dense ? LANES : (ptrdiff_t)rows;
+    p->left = (ptrdiff_t)(cols * rows);
+
+    word more_rows = (word)p->filled % width;
+    p->more_rows = splat_word(more_rows), p->more_options = (word)p->filled / width;
+    p->lane_rows = lane_numbers(), p->lane_options = splat_word(0);
+    for (word lane = width; p->dense && lane < LANES; lane += width) {
+        wrap_rows(p, &p->lane_rows, &p->lane_options);
     }
+    p->in = (steps){1, p->dense ? LANES : in.col},
+    p->out = (steps){out.row, p->dense ? LANES : out.col};
+    bool full = p->filled == LANES && out.row == 1;
+    p->in_order = (route){p->dense ? rows : LANES, full ? cols / LANES : 0,   LANES * in.col,
+                          LANES * out.col,         (ptrdiff_t)(LANES * rows), LANES};
+    p->any_order = more_rows ? p->in_order : (route){1,         full ? cols * rows / LANES : 0,
+                                                     p->in.run, p->out.run,
+                                                     p->filled, p->more_options};
 }
 
 OUTLINE void make_plan(plan *p, softmax_strides in, softmax_strides out, size_t rows, size_t cols) {
-    bool along = p->along = rows == 1 || !suits_across(in);
-    p->packed = along && in.col == 1 && out.col == 1 && cols >= LANES;
-    p->lane_rows = along ? splat_word(0) : lane_numbers();
-    p->lane_options = along ? lane_numbers() : splat_word(0);
-    p->depth = along ? LANES : 1;
-    p->width = along ? 1 : rows;
-    p->runs = along ? rows : LANES;
-    if (!along && in.col == (ptrdiff_t)rows && out.col == in.col && out.row == 1) {
-        fill_lanes(p);
-    }
-    p->in = steps_of(p, in);
-    p->out = steps_of(p, out);
-    p->ahead = along ? NEAR_AHEAD : sizeof(vec);
+    p->along = rows == 1 || !suits_across(in);
+    p->along ? plan_along(p, in, out, rows, cols) : plan_across(p, in, out, rows, cols);
 }
 
 /* Rows elsewhere than in the job, for reading alone. */
@@ -58,6 +65,7 @@ INLINE tile tile_over(const tile *t, plan *p, const real *x, softmax_strides str
     other.in_strides = other.out_strides = strides;
     other.room[0] = other.room[1] = false;
     other.plan = p;
+    other.ahead = NEAR_AHEAD;
     make_plan(p, strides, strides, rows, cols);
     return other;
 }
@@ -67,17 +75,13 @@ INLINE size_t rows_per_tile(const tile *t) {
         return 1;
     }
     size_t fitting = TILE_BYTES / sizeof(real) / (unsigned)t->cols;
-    return EXTENT == SHORT_ROWS || suits_across(t->in_strides) ? LANES
-           : fitting                                           ? least(fitting, LANES)
-                                                               : 1;
+    return suits_across(t->in_strides) ? LANES : fitting ? least(fitting, LANES) : 1;
 }
 
 INLINE bool find_room(const tile *t, size_t which) {
     const softmax_job *job = t->job;
     bool two = t->takes & SECOND_IN;
-    if (EXTENT != LONG_ROWS) {
-        return 2 * inputs_of(t) * t->cols <= SCRATCH(t->takes);
-    }
+
     const void *out = which < outs_of(t->takes) ? job->out[which] : NULL;
     return out && out != job->in[0] && !(two && out == job->in[1]);
 }
@@ -91,7 +95,7 @@ INLINE void start_job(tile *t, const softmax_job *job, softmax_strides in, softm
     t->plan = NULL;
     t->room[0] = find_room(t, 0);
     t->room[1] = find_room(t, 1);
-    t->kept_at = t->room[0] ? inputs_of(t) * t->cols : 0;
+    t->kept_at = 0;
 }
 
 INLINE real *out_at(const tile *t, size_t which, size_t row) {
@@ -114,29 +118,6 @@ INLINE void open_tile(tile *t, size_t first, size_t rows) {
     t->in[1] = in_at(t, 1, first);
     t->out[0] = out_at(t, 0, first);
     t->out[1] = t->takes & SECOND_IN ? out_at(t, 1, first) : NULL;
-}
-
-/* Short rows are transposed in blocks of as many tiles as the scratch holds, which keeps that work
- * out of each tile's latency. This is a tile's share. */
-INLINE size_t vectors_per_tile(const tile *t) { return t->kept_at + inputs_of(t) * t->cols; }
-
-INLINE void open_block(const tile *t, size_t first, size_t rows) {
-    to_columns(in_at(t, 0, first), t->in_strides, rows, t->cols, t->scratch, vectors_per_tile(t));
-    if (t->takes & SECOND_IN) {
-        to_columns(in_at(t, 1, first), t->in_strides, rows, t->cols, t->scratch + t->cols,
-                   vectors_per_tile(t));
-    }
-}
-
-INLINE void close_block(const tile *t, size_t first, size_t rows) {
-    if (out_at(t, 0, first)) {
-        from_columns(out_at(t, 0, first), t->out_strides, rows, t->cols, t->scratch,
-                     vectors_per_tile(t));
-    }
-    if (t->takes & SECOND_IN && out_at(t, 1, first)) {
-        from_columns(out_at(t, 1, first), t->out_strides, rows, t->cols, t->scratch + t->cols,
-                     vectors_per_tile(t));
-    }
 }
 
 /* Gives NaN or -1 to every result of the rows that have a bit in `bad_rows`. */

@@ -63,9 +63,16 @@ INLINE void rotate(vec *v, size_t count, vec last) {
     v[count - 1] = last;
 }
 
-INLINE void take(tally *s, size_t groups, vec v) {
-    size_t turns = s->reduction == SUMS ? 2 * groups : s->reduction == MAXIMA && LANES > 1 ? 2 : 1;
-    rotate(s->partial, turns, combined(s->reduction, s->partial[0], v));
+INLINE void take(tally *s, size_t chains, vec v) {
+    rotate(s->partial, chains, combined(s->reduction, s->partial[0], v));
+}
+
+/* One chain of maxima would set the pace of a short walk. */
+INLINE size_t chains_of(const tally *s) { return s->reduction == MAXIMA && LANES > 1 ? 2 : 1; }
+
+/* Of a tally other than a sum. */
+INLINE vec so_far(const tally *s) {
+    return chains_of(s) == 1 ? s->partial[0] : larger(s->partial[0], s->partial[1]);
 }
 
 INLINE vec open_chunk(const tally *s, size_t groups, size_t g) {
@@ -95,7 +102,7 @@ INLINE vec sum_of_list(const real *list, size_t count) {
     for (size_t done = 0;; done += CHUNK) {
         UNROLLED
         for (size_t i = 0; i < CHUNK; i++) {
-            take(&s, 1, splat(list[done + i]));
+            take(&s, 2, splat(list[done + i]));
         }
         if (count <= CHUNK) {
             return s.partial[0] + s.partial[1] + 0;
@@ -109,7 +116,7 @@ INLINE vec sum_of_list(const real *list, size_t count) {
     }
 }
 
-/* The parts hold each row's strands side by side. */
+/* The parts hold a vector of strands for each group and row. */
 OUTLINE vec fold_along(vec *parts, size_t rows) {
     real *strands = (real *)parts;
     if (rows == 1) {
@@ -121,29 +128,29 @@ OUTLINE vec fold_along(vec *parts, size_t rows) {
         UNROLLED
         for (size_t i = 0; i < CHUNK; i += PIECE) {
             vec square[PIECE];
-            move_square(strands + done + i, STRANDS, square, true);
+            size_t strand = done + i;
+            move_square(strands + strand / LANES * rows * LANES + strand % LANES, LANES, square,
+                        true);
             UNROLLED
             for (size_t j = 0; j < PIECE; j++) {
-                take(&s, 1, square[j]);
+                take(&s, 2, square[j]);
             }
         }
     }
     return sum_so_far(&s, 1, 0);
 }
 
-/* The parts hold, for each run and group, `depth` strands of `width` rows. */
-OUTLINE vec fold_across(const vec *parts, size_t depth, size_t width) {
+/* The parts hold the rows of one strand after another, with no gap if they are `dense`. */
+OUTLINE vec fold_across(const vec *parts, size_t rows, bool dense) {
     tally s;
     start(&s, SUMS);
     for (size_t done = 0; done < STRANDS; done += CHUNK, close_chunk(&s, 1)) {
         UNROLLED
         for (size_t i = 0; i < CHUNK; i++) {
-            size_t lane = (done + i) % LANES, run = lane >> __builtin_ctzll(depth);
-            const real *part = (const real *)&parts[run * GROUPS + (done + i) / LANES];
-            take(&s, 1, load_first(part + (lane & (depth - 1)) * width, width));
+            take(&s, 2, load((const real *)parts + (done + i) * (dense ? rows : LANES)));
         }
     }
-    return sum_so_far(&s, 1, 0);
+    return only(first_lanes(rows), sum_so_far(&s, 1, 0));
 }
 
 /* Combines the first `count` lanes into each of them, in no fixed order. */
@@ -158,12 +165,14 @@ INLINE vec fold_lanes(reduction r, vec v, size_t count) {
     return v;
 }
 
-/* Likewise the `depth` lanes of each of `width` rows, into the first. */
-INLINE vec fold_depth(reduction r, vec v, size_t depth, size_t width) {
-    for (size_t half = depth / 2; half > 0; half /= 2) {
-        v = combined(r, v, permute(v, selector((lane_numbers() + (word)(half * width)) % LANES)));
+/* Combines `per_row` with each lane of v, whose rows count upward from row[0], modulo `rows`. */
+INLINE vec fold_dense(reduction r, vec per_row, vec v, words row, word rows) {
+    words lane = lane_numbers() - BITS_AS(word, row);
+    for (word start = 0; start < LANES + rows; start += rows, lane += rows) {
+        mask exists = equal_words(lane / LANES, splat_word(0));
+        per_row = where(exists, combined(r, per_row, permute(v, selector(lane % LANES))), per_row);
     }
-    return v;
+    return per_row;
 }
 
 #endif

@@ -31,20 +31,33 @@ enum { STRANDS = LANES == 1 ? 1 : FUSED ? 512 / REAL_BITS : 4 };
 #define LIGHT_PASS PASS
 #endif
 
-/* How far apart an array's elements are, from one lane, vector and run to the next. */
+/* How far apart an array's elements are, from one lane and one run to the next. */
 typedef struct steps {
-    ptrdiff_t lane, vector, run;
+    ptrdiff_t lane, run;
 } steps;
 
-/* How long rows are walked. A vector holds `depth` neighbouring options of each of `width` rows.
- * Along, that is LANES options of one row. Across, it is one option of each row, or more where that
- * fills the lanes. */
+/* An order in which to visit a tile: `runs` runs, each starting with `whole` vectors that one load
+ * fills. The rest is the change from one vector to the next. */
+typedef struct route {
+    size_t runs, whole;
+    ptrdiff_t in, out, lanes;
+    word options;
+} route;
+
+/* How long rows are walked. Along, the lanes hold neighbouring options of one row. Across, they
+ * hold one option of each row; or if the tile is `dense`, which is a few rows with no gap between
+ * their columns, whatever lies side by side in memory. */
 typedef struct plan {
     words lane_rows, lane_options; /* what each lane holds in the first vector */
-    bool along, packed;            /* packed: along rows of neighbours, that fill a vector */
-    size_t depth, width, runs;
+    words more_rows;               /* and how much more in that of each next run */
+    word more_options, width;
+    bool along, dense, packed;
+    ptrdiff_t filled; /* the lanes that a vector can fill */
+    ptrdiff_t left,
+        per_run; /* the lanes to the first run's end, and how many fewer to the next's */
     steps in, out;
-    size_t ahead; /* bytes to what is read next */
+    route in_order, any_order; /* of summation */
+
 } plan;
 
 typedef struct tile {
@@ -56,16 +69,15 @@ typedef struct tile {
     real *out[2];
     softmax_strides in_strides, out_strides;
     const plan *plan;
+    size_t ahead; /* bytes from an input to what is read next */
     vec *scratch;
-    bool room[2];   /* to keep each input's terms without losing an input */
-    size_t kept_at; /* where in the scratch short rows keep them */
+    bool room[2];              /* to keep each input's terms without losing an input */
+    size_t kept_at, notes_at;  /* where in the scratch short rows keep these */
+    const struct block *leads; /* the block of short rows that it is the first of, if any */
 
     unsigned bad_rows;     /* a bit for each */
     softmax_status status; /* of the first */
 } tile;
-
-/* These operations need so much of the stack that they get less scratch for short rows. */
-enum { CRAMPED = RNG | CUT | LOSS_WEIGHTS };
 
 INLINE bool has_room(const tile *t, size_t which) { return EXTENT == SHORT_ROW || t->room[which]; }
 INLINE size_t inputs_of(const tile *t) { return t->takes & SECOND_IN ? 2 : 1; }

@@ -22,32 +22,18 @@
 #define FIRST_FOUR(a, b, c, d, ...) ((tallies){a, b, c, d})
 #define PADDED(...) FIRST_FOUR(__VA_ARGS__, NULL, NULL, NULL, NULL)
 
-/* The second nest serves any layout, and the first is the same for packed rows. There, a walk with
- * no tally leaves the rows' ends to the last, as a load just after a masked store would stall. */
+/* The last nest serves any layout. The others are the same for runs of whole vectors, and unrolled
+ * for packed rows. One short row has few vectors, and the portable back end is kept small. */
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WALK(at, t, list, turns, ...)                                                              \
+#define WALK(at, t, list, unrolling, ...)                                                          \
     do {                                                                                           \
+        enum { TURNS = LANES > 1 && FUSED && EXTENT != SHORT_ROW ? (unrolling) : 0 };              \
         cursor at[1];                                                                              \
         start_walk(at, t, PADDED list);                                                            \
-        if (HAS_STRANDS && FUSED && (turns) && t->plan->packed) {                                  \
-            for (start_packed(at); start_run(at); end_run(at)) {                                   \
-                do {                                                                               \
-                    UNROLLED                                                                       \
-                    for (at->turn = 0; at->turn < (turns); at->turn++) {                           \
-                        __VA_ARGS__                                                                \
-                        if (advance(at), at->turn + 1 < (turns) && at->visited == at->whole) {     \
-                            break;                                                                 \
-                        }                                                                          \
-                    }                                                                              \
-                    end_turns(at, turns);                                                          \
-                } while (at->visited < at->whole);                                                 \
-                if (at->tallies.a && reach_end(at)) {                                              \
-                    __VA_ARGS__                                                                    \
-                    at->visited++;                                                                 \
-                }                                                                                  \
-            }                                                                                      \
-            for (start_packed(at); !at->tallies.a && start_run(at) && reach_end(at); end_run(at))  \
-                __VA_ARGS__                                                                        \
+        if (TURNS > 1 && (!HAS_STRANDS || t->plan->packed)) {                                      \
+            WALK_WHOLE(at, CHUNK, __VA_ARGS__)                                                     \
+        } else if (TURNS && HAS_STRANDS && at->route.whole) {                                      \
+            WALK_WHOLE(at, 1, __VA_ARGS__)                                                         \
         } else {                                                                                   \
             for (start_any(at); start_run(at); end_run(at)) {                                      \
                 do                                                                                 \
@@ -56,6 +42,29 @@
         }                                                                                          \
         FOR_TALLIES(at, end_walk);                                                                 \
     } while (false)
+
+/* A walk with no tally leaves the runs' ends to the last, as a load just after a masked store would
+ * stall. */
+#define WALK_WHOLE(at, turns, ...)                                                                 \
+    for (start_whole(at, turns); start_run(at); end_run(at)) {                                     \
+        at->partial = false;                                                                       \
+        do {                                                                                       \
+            UNROLLED                                                                               \
+            for (at->turn = 0; at->turn < (turns); at->turn++) {                                   \
+                __VA_ARGS__                                                                        \
+                if (advance(at), at->turn + 1 < (turns) && at->visited == at->route.whole) {       \
+                    break;                                                                         \
+                }                                                                                  \
+            }                                                                                      \
+            end_turns(at, turns);                                                                  \
+        } while (at->visited < at->route.whole);                                                   \
+        if (at->tallies.a && has_end(at)) {                                                        \
+            __VA_ARGS__                                                                            \
+            at->visited++;                                                                         \
+        }                                                                                          \
+    }                                                                                              \
+    for (start_ends(at, turns); !at->tallies.a && start_run(at) && has_end(at); end_run(at))       \
+    __VA_ARGS__
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* What the statements of a walk may call. */
@@ -79,16 +88,15 @@ INLINE vec read_lanes(const cursor *at, const real *from, ptrdiff_t step) {
 }
 
 INLINE vec input(const cursor *at, size_t which) {
-    return EXTENT == SHORT_ROWS
-               ? at->scratch[which * at->cols + at->visited]
-               : read_lanes(at, EITHER(at->ins, which) + at->in, at->in_steps.lane);
+    return EXTENT == SHORT_ROWS ? at->scratch[which * at->cols + at->visited]
+                                : read_lanes(at, EITHER(at->ins, which) + at->in, at->in_lane);
 }
 
 INLINE void output(const cursor *at, size_t which, vec v) {
     if (EXTENT == SHORT_ROWS) {
         at->scratch[which * at->cols + at->visited] = v;
     } else if (at->partial) {
-        store_some(EITHER(at->outs, which) + at->out, at->out_steps.lane, filled_lanes(at), v);
+        store_some(EITHER(at->outs, which) + at->out, at->out_lane, filled_lanes(at), v);
     } else {
         store(EITHER(at->outs, which) + at->out, v);
     }
@@ -110,9 +118,8 @@ INLINE void keep(const cursor *at, size_t which, vec v) {
 }
 
 INLINE vec kept(const cursor *at, size_t which) {
-    return EXTENT == LONG_ROWS
-               ? read_lanes(at, EITHER(at->outs, which) + at->out, at->out_steps.lane)
-               : *kept_in_scratch(at, which);
+    return EXTENT == LONG_ROWS ? read_lanes(at, EITHER(at->outs, which) + at->out, at->out_lane)
+                               : *kept_in_scratch(at, which);
 }
 
 /* For an operation's longest walk: fetches the next tile. */
@@ -133,7 +140,7 @@ INLINE void add(const cursor *at, tally *s, vec v) {
     if (EXTENT == SHORT_ROW && s->reduction == SUMS) {
         s->parts[at->visited] = v;
     } else {
-        take(s, WALK_GROUPS, v);
+        take(s, s->reduction == SUMS ? 2 * WALK_GROUPS : chains_of(s), v);
     }
 }
 

@@ -20,7 +20,7 @@ enum {
     ANY_OUT = 1 << 11,   /* each of out[] may be NULL */
     VALUE = 1 << 12,     /* value[0] is required */
     ANY_VALUE = 1 << 13, /* each of value[] may be NULL */
- NOISY_ROOM = 1 << 14,
+    NOISY_ROOM = 1 << 14,
 };
 
 /* X(name, what it takes and gives) */
@@ -33,7 +33,7 @@ enum {
     X(mode, INDEX)                                                                                 \
     X(entropy, VALUE)                                                                              \
     X(logsumexp, BETA | VALUE)                                                                     \
-    X(log_probs, POLICY | OUT | NOISY_ROOM)                                                                     \
+    X(log_probs, POLICY | OUT | NOISY_ROOM)                                                        \
     X(log_likelihood, POLICY | ACTIONS | VALUE | ANY_VALUE | ANY_OUT)                              \
     X(categorical_log_prob, BOUNDS | ACTIONS | VALUE | ANY_OUT)                                    \
     X(top, POLICY | CUT | INDEX | RANKING)                                                         \

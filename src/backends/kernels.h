@@ -104,7 +104,9 @@ INLINE softmax_status run_short_rows(operation *op, tile *t, size_t vectors,
     policy *shared = (policy *)(scratch + vectors - POLICY_VECTORS);
     bool per_row = decode_shared(t, batch, shared);
     vectors -= per_row ? 0 : POLICY_VECTORS;
-    size_t share = share_out(t, vectors, t->takes & HEAVY || (t->takes & NOISY_ROOM && (per_row || shared->noisy)), per_row ? POLICY_VECTORS : 0);
+    size_t share = share_out(
+        t, vectors, t->takes & HEAVY || (t->takes & NOISY_ROOM && (per_row || shared->noisy)),
+        per_row ? POLICY_VECTORS : 0);
     size_t most = (unsigned)vectors / (unsigned)share * LANES;
     vec *own = scratch + share - POLICY_VECTORS;
     t->ahead = most * (size_t)t->in_strides.row * sizeof(real);
@@ -149,11 +151,14 @@ INLINE softmax_status run_row(operation *op, tile *t, const softmax_job *job) {
 }
 
 #define MOST(a, b) ((size_t)(a) > (size_t)(b) ? (size_t)(a) : (size_t)(b))
-#define BLOCK_BYTES(takes) ((takes) & (RNG | CUT | LOSS_WEIGHTS) ? ((takes)&HEAVY?2816:4096) : (takes)&HEAVY ? 3840 : 5504)
+#define BLOCK_BYTES(takes)                                                                         \
+    ((takes) & (RNG | CUT | LOSS_WEIGHTS) ? ((takes)&HEAVY ? 2816 : 4096)                          \
+     : (takes)&HEAVY                      ? 3840                                                   \
+                                          : 5504)
 #define SCRATCH_FOR(takes)                                                                         \
     (EXTENT == SHORT_ROW ? WALK_SCRATCH(takes)                                                     \
      : EXTENT == SHORT_ROWS                                                                        \
-         ? BLOCK_BYTES(takes) / sizeof(vec)                              \
+         ? BLOCK_BYTES(takes) / sizeof(vec)                                                        \
          : MOST((takes)&CUT ? CUT_SCRATCH : WALK_SCRATCH(takes),                                   \
                 (takes)&RNG ? MOST(DRAW_SCRATCH, (takes)&CUT ? 2 * SEGMENTS : 0) : 0))
 
@@ -178,8 +183,9 @@ INLINE softmax_status run_row(operation *op, tile *t, const softmax_job *job) {
             return run_row(name, &t, job);                                                         \
         }                                                                                          \
         start_job(&t, job, batch->in, batch->out);                                                 \
-        return EXTENT == SHORT_ROWS ? run_short_rows(name, &t, SCRATCH_FOR(its_takes), batch, first, rows)    \
-                         : run_long_rows(name, &t, batch, first, rows);                            \
+        return EXTENT == SHORT_ROWS                                                                \
+                   ? run_short_rows(name, &t, SCRATCH_FOR(its_takes), batch, first, rows)          \
+                   : run_long_rows(name, &t, batch, first, rows);                                  \
     }
 
 EACH_KERNEL(DEFINE_KERNEL) // NOLINT(misc-no-recursion): only one row's kernel calls another.

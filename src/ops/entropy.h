@@ -7,18 +7,17 @@
 
 INLINE void entropy(tile *t, const policy *unused) {
     (void)unused;
-    vec largest = find_largest_weight(t), lift = lift_for(largest);
-    vec unit = two_to(HEADROOM) / (largest * lift), top = largest * lift * unit;
-
+    vec largest = find_largest_weight(t);
+    /* A power of two that makes every weight that counts normal, and leaves room for their sum. */
+    vec lift = scaled(splat(1), smaller(HEADROOM - split(largest).power, splat(MAX_POWER)));
+    vec top = largest * lift;
     parting parts;
     start_parting(&parts);
     TALLY(logs, SUMS);
     EACH_OPTION_COMPACT(at, t, (&parts.rest, &logs, &parts.ties), {
-        vec weight = input(at, 0), peak = of_row(at, top);
-        vec term = rounded(magnitude(weight) * of_row(at, lift) * of_row(at, unit));
-
-        add_part(at, &parts, equal(weight, of_row(at, largest)), term);
-        add(at, &logs, term * log_ratio(term, peak, term - peak, zeros()));
+        vec term = rounded(input(at, 0) * of_row(at, lift)), peak = of_row(at, top);
+        add_part(at, &parts, equal(term, peak), term);
+        add(at, &logs, term * quick_log_ratio(term, peak));
     });
     partition z = with_top(&parts, top);
     put_values(t, t->job->value[0], 0 - log_top_of(z) - logs.value / z.total);

@@ -30,7 +30,9 @@ OUTLINE void note_sums_and_counts(const block *restrict b) {
 INLINE void irreducible_noise(tile *t, const policy *p) {
     terms e;
     find_peak(t, p, 0, &e);
-    if (leads_block(t)) { note_sums_and_counts(t->leads); }
+    if (leads_block(t)) {
+        note_sums_and_counts(t->leads);
+    }
     pair found = takes_notes(t) ? (pair){notes_of(t)->sum, notes_of(t)->top} : sum_and_count(t, &e);
     check_total(t, found.high, 0);
     pair inverse = reciprocal(found.high, LIFT);

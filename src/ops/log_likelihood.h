@@ -13,36 +13,50 @@ INLINE void log_likelihood(tile *t, const policy *p) {
     mixture m;
     find_peak(t, p, 0, &m.e);
 
-    m.z = find_partition(t, &m.e, 0, d_beta || t->out[0]);
+    /* Halved, the leads x[a] - x[j] cannot overflow. Rows where their sum does are scaled down. */
+    vec scale = splat((real)0.5);
+    parting parts;
+    tally leads;
+    for (bool retried = false;; retried = true) {
+        start_parting(&parts);
+        start(&leads, SUMS);
+        vec own = given.score * scale;
+        EACH_OPTION_COMPACT(at, t, (&parts.rest, &leads, &parts.ties), {
+            vec x = input(at, 0), level = level_of(at->view, &m.e, x);
+            vec term = add_term(at, &parts, &m.e, level, 0, at->room[0]);
+            vec lead = mul_add(x, of_row(at, -scale), of_row(at, own));
+            add(at, &leads, term * smaller(lead, splat(REAL_MAX)));
+        });
+        mask overflows = negated(is_finite(leads.value) | given.missed) & on_offer(given.score);
+        if (!RARELY(d_beta && !retried && rows_in(t, overflows))) {
+            break;
+        }
+        scale = where(overflows, splat(two_to(-HEADROOM - 34)), scale);
+    }
+    m.z = partition_of(&parts, &m.e);
     check_trial(t, given, m.z.total);
 
     mix(t, p, &m, d_xi);
     likelihood l;
     find_likelihood(&m, given, d_xi, &l);
+    vec inverse = two_to(LIFT) / m.z.total;
     put_values(t, t->job->value[0], l.log_prob);
+    if (d_beta) {
+        vec mean = leads.value / m.z.total;
+        put_values(t, d_beta, only(l.counts, l.meant * mean / scale + 0));
+    }
     if (d_xi) {
         vec slope = (m.even - l.term) / l.own.mass;
         put_values(t, d_xi, only(l.counts, times_two_to(slope, -l.own.power)));
     }
-    if (!d_beta && !t->out[0]) {
-        return;
-    }
-
-    /* Halved, the leads x[a] - x[j] cannot overflow, nor can their mean. */
-    vec per_term = two_to(LIFT) / m.z.total, own = lowered(l.others * per_term);
-    vec beta = only(l.counts, l.meant * p->beta), more = p->beta_more, half = given.score / 2;
-    TALLY(lead, SUMS);
-    EACH_OPTION_COMPACT(at, t, (&lead), {
-        vec s = lowered(term_again(at, &m.e, 0) * of_row(at, per_term));
-        vec half_lead = mul_add(input(at, 0), splat((real)-0.5), of_row(at, half));
-        add(at, &lead, s * smaller(half_lead, splat(REAL_MAX)));
-        if (at->outs[0]) {
-            vec slope = where(is_action(at, given), of_row(at, own), -s);
-            output(at, 0, mul_add(slope * of_row(at, beta), of_row(at, more), zeros()));
-        }
-    });
-    if (d_beta) {
-        put_values(t, d_beta, only(l.counts, mul_add(l.meant * lead.value, splat(2), zeros())));
+    if (t->out[0]) {
+        vec beta = p->beta, more = p->beta_more;
+        vec per_term = only(l.counts, l.meant * inverse), own = lowered(l.others * per_term);
+        EACH_OPTION_COMPACT(at, t, (NULL), {
+            vec other = 0 - lowered(term_again(at, &m.e, 0) * of_row(at, per_term));
+            vec slope = where(is_action(at, given), of_row(at, own), other);
+            output(at, 0, slope * of_row(at, beta) * of_row(at, more));
+        });
     }
 }
 

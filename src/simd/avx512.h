@@ -72,6 +72,9 @@ INLINE mask precedes(words a, words b) {
     return BY_PRECISION(_mm512_cmpgt_epi32_mask, _mm512_cmpgt_epi64_mask)((__m512i)b, (__m512i)a);
 }
 INLINE mask negated(mask m) { return (mask)~m; }
+INLINE mask is_finite(vec v) {
+    return negated(BY_PRECISION(_mm512_fpclass_ps_mask, _mm512_fpclass_pd_mask)(v, 0x99));
+}
 INLINE mask first_lanes(size_t count) { return (mask)((1U << count) - 1); }
 INLINE unsigned lane_bits(mask m) { return m; }
 INLINE vec where(mask m, vec yes, vec no) { return OP(mask_mov)(no, m, yes); }

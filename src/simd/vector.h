@@ -26,7 +26,9 @@ INLINE vec zeros(void) { return splat(0); }
 INLINE words splat_word(word value) { return (words){0} + value; }
 INLINE doubles splat_double(double value) { return value - (doubles){0}; }
 INLINE vec magnitude(vec v) { return from_bits(bits_of(v) & ~SIGN_BIT); }
+#if LANES * REAL_BITS < 512
 INLINE mask is_finite(vec v) { return at_most(magnitude(v), splat(REAL_MAX)); }
+#endif
 INLINE mask is_lane(size_t lane) { return equal_words(lane_numbers(), splat_word((word)lane)); }
 
 INLINE words where_words(mask m, words yes, words no) {

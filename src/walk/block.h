@@ -12,7 +12,9 @@
 /* Those that take or give these have too much else to do, for which notes are no help. */
 enum { HEAVY = ACTIONS | CUT | SECOND_IN | ANY_VALUE };
 
-INLINE bool takes_notes(const tile *t) { return EXTENT == SHORT_ROWS && t->takes & (POLICY | BETA | BOUNDS) && !(t->takes & HEAVY); }
+INLINE bool takes_notes(const tile *t) {
+    return EXTENT == SHORT_ROWS && t->takes & (POLICY | BETA | BOUNDS) && !(t->takes & HEAVY);
+}
 INLINE bool leads_block(const tile *t) { return takes_notes(t) && RARELY(t->leads); }
 
 typedef struct notes {
@@ -28,14 +30,15 @@ typedef struct block {
     size_t policy_step; /* in bytes */
 } block;
 
-INLINE void next_tile(tile *t, const block *b) { t->scratch += b->share;
+INLINE void next_tile(tile *t, const block *b) {
+    t->scratch += b->share;
     t->ahead += LANES * (size_t)t->in_strides.row * sizeof(real);
 }
 
 /* The statement after this runs for each tile t of a block, with its policy p. */
 #define EACH_TILE(t, p, b)                                                                         \
     tile t[1] = {(b)->first};                                                                      \
-    t->takes = POLICY, t->rows = LANES, t->leads = NULL;                                                              \
+    t->takes = POLICY, t->rows = LANES, t->leads = NULL;                                           \
     const void *p = (b)->policy;                                                                   \
     for (size_t left = (b)->tiles; left > 0;                                                       \
          left--, next_tile(t, b), p = (const char *)p + (b)->policy_step)

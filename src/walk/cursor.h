@@ -28,6 +28,7 @@ typedef struct cursor {
 
     /* How it moves. */
     bool packed, partial; /* constants: the nest in hand, and whether lanes may be empty */
+    size_t chains;        /* a constant too: of each tally but a sum, as one would set the pace */
     route route;
     ptrdiff_t in_lane, out_lane, filled;
 
@@ -121,6 +122,7 @@ INLINE bool start_run(cursor *at) {
 
 INLINE void start_any(cursor *at) {
     at->packed = false;
+    at->chains = 1;
     at->partial = LANES > 1 && EXTENT != SHORT_ROWS;
     first_run(at);
 }
@@ -128,6 +130,7 @@ INLINE void start_any(cursor *at) {
 /* Whole vectors, and the one that may end their run, have neighbours in their lanes. */
 INLINE void start_whole(cursor *at, int turns) {
     at->packed = HAS_STRANDS && turns == CHUNK;
+    at->chains = turns == CHUNK ? 2 : 1;
     if (at->packed) {
         at->route = (route){at->route.runs, at->route.whole, LANES, LANES, LANES, LANES};
     }
@@ -244,10 +247,14 @@ INLINE void end_walk(const cursor *at, tally *s) {
         if (r == SUMS && LANES < CHUNK && vectors % 2) {
             s->parts[vectors] = zeros();
         }
-        s->value =
-            r == SUMS ? sum_of_list((real *)s->parts, t->cols) : fold_lanes(r, so_far(s), t->cols);
+        s->value = r == SUMS ? (LANES >= CHUNK && t->cols <= CHUNK
+                                    ? sum_of_chunk(s->partial[0])
+                                    : sum_of_list((real *)s->parts, t->cols))
+                             : fold_lanes(r, s->partial[0], t->cols);
     } else if (r != SUMS) {
-        s->value = HAS_STRANDS ? combined(r, s->value, so_far(s)) : so_far(s);
+        s->value = HAS_STRANDS ? combined(r, s->value, so_far(s))
+                   : LANES > 1 ? so_far(s)
+                               : s->partial[0];
     } else if (HAS_STRANDS) {
         s->value = t->plan->along ? fold_along(s->parts, t->rows)
                                   : fold_across(s->parts, t->rows, t->plan->dense);

@@ -44,8 +44,8 @@ INLINE words pick_inline(size_t rows, const void *list, entries form, size_t cou
             sum = zero;
             for (size_t i = 0; i < count; i++) {
                 sum += entry(list, form, i, part);
-                before = where_at_most(sum, goal, sum, before);
-                passed = where_at_most(sum, goal, passed + 1, passed);
+                before = EXTENT == LONG_ROWS ? where_at_most(sum, goal, sum, before) : zero;
+                passed += where_at_most(sum, goal, splat_double(1), zero);
             }
             target->part[part] = where_at_most(sum, goal, splat_double(INFINITY), goal - before);
         }

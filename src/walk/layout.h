@@ -22,8 +22,9 @@ INLINE void plan_along(plan *p, softmax_strides in, softmax_strides out, size_t 
     p->packed = in.col == 1 && out.col == 1 && cols >= LANES;
     p->filled = LANES, p->left = (ptrdiff_t)cols, p->per_run = 0;
     p->in = (steps){in.col, in.row}, p->out = (steps){out.col, out.row};
-    p->in_order = p->any_order =
-        (route){rows, p->packed ? cols / LANES : 0, LANES * in.col, LANES * out.col, LANES, LANES};
+    size_t whole = p->packed ? cols / LANES : 0;
+    p->in_order = (route){rows, whole, LANES * in.col, LANES * out.col, LANES, LANES};
+    p->any_order = (route){rows, whole, LANES * in.col, LANES * out.col, LANES, LANES};
 }
 
 INLINE void plan_across(plan *p, softmax_strides in, softmax_strides out, size_t rows,

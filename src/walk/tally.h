@@ -67,13 +67,8 @@ INLINE void take(tally *s, size_t chains, vec v) {
     rotate(s->partial, chains, combined(s->reduction, s->partial[0], v));
 }
 
-/* One chain of maxima would set the pace of a short walk. */
-INLINE size_t chains_of(const tally *s) { return s->reduction == MAXIMA && LANES > 1 ? 2 : 1; }
-
 /* Of a tally other than a sum. */
-INLINE vec so_far(const tally *s) {
-    return chains_of(s) == 1 ? s->partial[0] : larger(s->partial[0], s->partial[1]);
-}
+INLINE vec so_far(const tally *s) { return combined(s->reduction, s->partial[0], s->partial[1]); }
 
 INLINE vec open_chunk(const tally *s, size_t groups, size_t g) {
     return (s->partial[g] + s->partial[g + groups]) + s->lost[g];
@@ -104,9 +99,7 @@ INLINE vec sum_of_list(const real *list, size_t count) {
         for (size_t i = 0; i < CHUNK; i++) {
             take(&s, 2, splat(list[done + i]));
         }
-        if (count <= CHUNK) {
-            return s.partial[0] + s.partial[1] + 0;
-        }
+
         if (done + CHUNK <= count) {
             close_chunk(&s, 1);
         }
@@ -114,6 +107,12 @@ INLINE vec sum_of_list(const real *list, size_t count) {
             return sum_so_far(&s, 1, 0);
         }
     }
+}
+
+/* The same of a vector's first chunk, in each of those lanes. */
+INLINE vec sum_of_chunk(vec v) {
+    v += swap_lanes(v, 2 % LANES);
+    return v + swap_lanes(v, 1 % LANES) + 0;
 }
 
 /* The parts hold a vector of strands for each group and row. */

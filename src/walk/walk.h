@@ -138,15 +138,15 @@ INLINE void add(const cursor *at, tally *s, vec v) {
         v = from_zero ? only(is_filled(at), v) : where(is_filled(at), v, identity(s->reduction));
     }
     if (EXTENT == SHORT_ROW && s->reduction == SUMS) {
-        s->parts[at->visited] = v;
+        s->parts[at->visited] = s->partial[0] = v;
     } else {
-        take(s, s->reduction == SUMS ? 2 * WALK_GROUPS : chains_of(s), v);
+        take(s, s->reduction == SUMS ? 2 * WALK_GROUPS : at->chains, v);
     }
 }
 
 INLINE void count(const cursor *at, tally *s, mask m) {
     m = at->partial ? m & is_filled(at) : m;
-    s->partial[0] = from_bits(plus_one_if(m, bits_of(s->partial[0])));
+    rotate(s->partial, at->chains, from_bits(plus_one_if(m, bits_of(s->partial[0]))));
 }
 
 #endif

@@ -20,7 +20,7 @@ enum {
     ANY_OUT = 1 << 11,   /* each of out[] may be NULL */
     VALUE = 1 << 12,     /* value[0] is required */
     ANY_VALUE = 1 << 13, /* each of value[] may be NULL */
-    NOISY_ROOM = 1 << 14,
+    LOG_PROBS = 1 << 14, /* out[0] holds them */
 };
 
 /* X(name, what it takes and gives) */
@@ -33,7 +33,7 @@ enum {
     X(mode, INDEX)                                                                                 \
     X(entropy, VALUE)                                                                              \
     X(logsumexp, BETA | VALUE)                                                                     \
-    X(log_probs, POLICY | OUT | NOISY_ROOM)                                                        \
+    X(log_probs, POLICY | OUT | LOG_PROBS)                                                        \
     X(log_likelihood, POLICY | ACTIONS | VALUE | ANY_VALUE | ANY_OUT)                              \
     X(categorical_log_prob, BOUNDS | ACTIONS | VALUE | ANY_OUT)                                    \
     X(top, POLICY | CUT | INDEX | RANKING)                                                         \
@@ -71,14 +71,15 @@ INLINE size_t ranking_width(const softmax_job *job) {
     return job->cut->top_k && job->cut->top_k < job->cols ? job->cut->top_k : job->cols;
 }
 
-/* Each operation has a kernel for each of these extents. A short row has up to SHORT options. */
+/* Each operation has a kernel for each of these extents.  */
 #define SHORT_ROW 0
 #define SHORT_ROWS 1
 #define LONG_ROWS 2
-enum { EXTENTS = 3, SHORT = 32 };
+enum { EXTENTS = 3 };
 
-/* The scratch would not hold two inputs of that length. */
-#define LONGEST_SHORT(takes) ((takes)&SECOND_IN ? 3 * SHORT / 4 : SHORT)
+/* A short row has to fit the scratch. Operations whose results agree in their bits have one limit. */
+enum { SHORT_PAIR = 24, SHORT = 32, SHORT_PLAIN = 48 };
+#define LONGEST_SHORT(takes) ((takes)&SECOND_IN ? SHORT_PAIR : (takes) & (ACTIONS | RNG | CUT | LOG_PROBS) ? SHORT : SHORT_PLAIN)
 
 /* Computes `rows` rows from `first`, of a batch whose strides are written out in full. */
 typedef softmax_status kernel(const softmax_job *job, const softmax_batch *batch, size_t first,

@@ -105,7 +105,7 @@ INLINE softmax_status run_short_rows(operation *op, tile *t, size_t vectors,
     bool per_row = decode_shared(t, batch, shared);
     vectors -= per_row ? 0 : POLICY_VECTORS;
     size_t share = share_out(
-        t, vectors, t->takes & HEAVY || (t->takes & NOISY_ROOM && (per_row || shared->noisy)),
+        t, vectors, t->takes & HEAVY || (t->takes & LOG_PROBS && (per_row || shared->noisy)),
         per_row ? POLICY_VECTORS : 0);
     size_t most = (unsigned)vectors / (unsigned)share * LANES;
     vec *own = scratch + share - POLICY_VECTORS;

@@ -48,7 +48,7 @@ typedef struct cursor {
     (IF_TALLY(at, f, a), IF_TALLY(at, f, b), IF_TALLY(at, f, c), IF_TALLY(at, f, d))
 
 enum {
-    ROW_VECTORS = (SHORT + LANES - 1) / LANES,
+    ROW_VECTORS = (SHORT_PLAIN + LANES - 1) / LANES,
     HAS_STRANDS = LANES > 1 && EXTENT == LONG_ROWS,
     WALK_GROUPS = HAS_STRANDS ? GROUPS : 1,
     PACE = EXTENT == SHORT_ROWS ? 1 : LANES /* the options that a step passes */

@@ -130,6 +130,19 @@ INLINE void look_ahead(const cursor *at, size_t which) {
     }
 }
 
+/* Of short rows alone: how many options have a greater first input, or an equal one and come first. */
+INLINE words options_ahead(const cursor *at) {
+    vec own = input(at, 0);
+    words earlier = splat_word(0), later = earlier;
+    for (size_t col = 0; col < at->visited; col++) {
+        earlier = plus_one_if(at_most(own, at->scratch[col]), earlier);
+    }
+    for (size_t col = at->visited + 1; col < at->cols; col++) {
+        later = plus_one_if(below(own, at->scratch[col]), later);
+    }
+    return earlier + later;
+}
+
 /* Adds to a sum, or puts forward for a maximum. */
 INLINE void add(const cursor *at, tally *s, vec v) {
     v = s->reduction == SUMS ? rounded(v) : v;

@@ -87,7 +87,9 @@ typedef softmax_status kernel(const softmax_job *job, const softmax_batch *batch
 
 /* With vectors of 64 bytes, some compilers' frames for these would pass the stack bound. There they
  * keep to AVX2, which gives the same bits. */
-#if defined(__clang__)
+#if NOKEEP
+#define KEEPS_TO_AVX2(a,b) 0
+#elif defined(__clang__)
 #define KEEPS_TO_AVX2(takes, extent) ((takes) & (ACTIONS | RNG | CUT | SECOND_IN))
 #elif __GNUC__ > 12
 #define KEEPS_TO_AVX2(takes, extent)                                                               \

@@ -154,7 +154,7 @@ INLINE softmax_status run_row(operation *op, tile *t, const softmax_job *job) {
 #define BLOCK_BYTES(takes)                                                                         \
     ((takes) & (RNG | CUT | LOSS_WEIGHTS) ? ((takes)&HEAVY ? 2816 : 4096)                          \
      : (takes)&HEAVY                      ? 3840                                                   \
-                                          : 5504)
+                                          : 4608)
 #define SCRATCH_FOR(takes)                                                                         \
     (EXTENT == SHORT_ROW ? WALK_SCRATCH(takes)                                                     \
      : EXTENT == SHORT_ROWS                                                                        \

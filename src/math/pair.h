@@ -28,7 +28,7 @@ INLINE vec exact_mul_add(vec a, vec b, vec c) {
         return mul_add(a, b, c);
     }
     pair x = halves(a), y = halves(b);
-    return (x.high * y.high + c) + x.high * y.low + x.low * y.high + x.low * y.low;
+    return (x.high * y.high + c) + (x.low * y.high + a * y.low);
 }
 
 /* 2^power / v. With the low part, v times it is exactly 2^power. */

@@ -17,7 +17,7 @@ INLINE bool suits_across(softmax_strides in) { return in.row == 1 && in.col != 1
 
 INLINE void plan_along(plan *p, softmax_strides in, softmax_strides out, size_t rows, size_t cols) {
     p->lane_rows = splat_word(0), p->lane_options = lane_numbers();
-    p->more_rows = splat_word(1), p->more_options = 0;
+    p->more_rows = 1, p->more_options = 0;
     p->dense = false;
     p->packed = in.col == 1 && out.col == 1 && cols >= LANES;
     p->filled = LANES, p->left = (ptrdiff_t)cols, p->per_run = 0;
@@ -35,8 +35,7 @@ INLINE void plan_across(plan *p, softmax_strides in, softmax_strides out, size_t
     p->filled = p->per_run = p->dense ? LANES : (ptrdiff_t)rows;
     p->left = (ptrdiff_t)(cols * rows);
 
-    word more_rows = (word)p->filled % width;
-    p->more_rows = splat_word(more_rows), p->more_options = (word)p->filled / width;
+    p->more_rows = (word)p->filled % width, p->more_options = (word)p->filled / width;
     p->lane_rows = lane_numbers(), p->lane_options = splat_word(0);
     for (word lane = width; p->dense && lane < LANES; lane += width) {
         wrap_rows(p, &p->lane_rows, &p->lane_options);
@@ -46,7 +45,7 @@ INLINE void plan_across(plan *p, softmax_strides in, softmax_strides out, size_t
     bool full = p->filled == LANES && out.row == 1;
     p->in_order = (route){p->dense ? rows : LANES, full ? cols / LANES : 0,   LANES * in.col,
                           LANES * out.col,         (ptrdiff_t)(LANES * rows), LANES};
-    p->any_order = more_rows ? p->in_order : (route){1,         full ? cols * rows / LANES : 0,
+    p->any_order = p->more_rows ? p->in_order : (route){1,         full ? cols * rows / LANES : 0,
                                                      p->in.run, p->out.run,
                                                      p->filled, p->more_options};
 }

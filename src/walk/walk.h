@@ -32,7 +32,7 @@
         start_walk(at, t, PADDED list);                                                            \
         if (TURNS > 1 && (!HAS_STRANDS || t->plan->packed)) {                                      \
             WALK_WHOLE(at, CHUNK, __VA_ARGS__)                                                     \
-        } else if (TURNS && HAS_STRANDS && at->route.whole) {                                      \
+        } else if (TURNS > 0 && HAS_STRANDS && at->route.whole) {                                      \
             WALK_WHOLE(at, 1, __VA_ARGS__)                                                         \
         } else {                                                                                   \
             for (start_any(at); start_run(at); end_run(at)) {                                      \

@@ -33,7 +33,7 @@ enum {
     X(mode, INDEX)                                                                                 \
     X(entropy, VALUE)                                                                              \
     X(logsumexp, BETA | VALUE)                                                                     \
-    X(log_probs, POLICY | OUT | LOG_PROBS)                                                        \
+    X(log_probs, POLICY | OUT | LOG_PROBS)                                                         \
     X(log_likelihood, POLICY | ACTIONS | VALUE | ANY_VALUE | ANY_OUT)                              \
     X(categorical_log_prob, BOUNDS | ACTIONS | VALUE | ANY_OUT)                                    \
     X(top, POLICY | CUT | INDEX | RANKING)                                                         \
@@ -77,9 +77,13 @@ INLINE size_t ranking_width(const softmax_job *job) {
 #define LONG_ROWS 2
 enum { EXTENTS = 3 };
 
-/* A short row has to fit the scratch. Operations whose results agree in their bits have one limit. */
+/* A short row has to fit the scratch. Operations whose results agree in their bits have one limit.
+ */
 enum { SHORT_PAIR = 24, SHORT = 32, SHORT_PLAIN = 48 };
-#define LONGEST_SHORT(takes) ((takes)&SECOND_IN ? SHORT_PAIR : (takes) & (ACTIONS | RNG | CUT | LOG_PROBS) ? SHORT : SHORT_PLAIN)
+#define LONGEST_SHORT(takes)                                                                       \
+    ((takes)&SECOND_IN                             ? SHORT_PAIR                                    \
+     : (takes) & (ACTIONS | RNG | CUT | LOG_PROBS) ? SHORT                                         \
+                                                   : SHORT_PLAIN)
 
 /* Computes `rows` rows from `first`, of a batch whose strides are written out in full. */
 typedef softmax_status kernel(const softmax_job *job, const softmax_batch *batch, size_t first,
@@ -87,9 +91,7 @@ typedef softmax_status kernel(const softmax_job *job, const softmax_batch *batch
 
 /* With vectors of 64 bytes, some compilers' frames for these would pass the stack bound. There they
  * keep to AVX2, which gives the same bits. */
-#if NOKEEP
-#define KEEPS_TO_AVX2(a,b) 0
-#elif defined(__clang__)
+#if defined(__clang__)
 #define KEEPS_TO_AVX2(takes, extent) ((takes) & (ACTIONS | RNG | CUT | SECOND_IN))
 #elif __GNUC__ > 12
 #define KEEPS_TO_AVX2(takes, extent)                                                               \

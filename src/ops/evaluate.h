@@ -15,9 +15,9 @@ INLINE vec loss_weight(tile *t, size_t which, trial given) {
 }
 
 INLINE void evaluate(tile *t, const policy *p) {
-    trial given = read_trial(t);
     appraisal a;
     appraise(t, p, &a);
+    trial given = read_trial(t);
     check_trial(t, given, a.m.z.total);
     likelihood l;
     find_likelihood(&a.m, given, false, &l);

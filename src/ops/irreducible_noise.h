@@ -37,7 +37,7 @@ INLINE void irreducible_noise(tile *t, const policy *p) {
     check_total(t, found.high, 0);
     pair inverse = reciprocal(found.high, LIFT);
     vec high = inverse.high * p->keep, low = inverse.low * p->keep;
-    vec lapse = p->lapse * two_to(LIFT - HEADROOM) / found.low;
+    vec lapse = raised_xi(p) * two_to(LIFT - HEADROOM) / found.low;
     EACH_OPTION(at, t, (NULL), {
         vec term = kept(at, 0), least = mul_add(term, of_row(at, low), of_row(at, lapse));
         output(at, 0, lowered(mul_add(term, of_row(at, high), least)));

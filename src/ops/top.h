@@ -24,7 +24,8 @@ INLINE void list_across(const tile *t, const boundary *b, const mixture *m) {
         words ahead = options_ahead(at);
         index_lanes places = {.all = to_indexes(ahead + lane_numbers() * (word)width)};
         vec logs = log_probs ? any_log_prob(AS_IS, m, key_of(input(at, 0), b->sign)) : zeros();
-        for (unsigned listed = rows_in(t, precedes(ahead, splat_word((word)width))); listed; listed &= listed - 1) {
+        for (unsigned listed = rows_in(t, precedes(ahead, splat_word((word)width))); listed;
+             listed &= listed - 1) {
             int row = __builtin_ctz(listed);
             ids[places.each[row]] = (int32_t)at->visited;
             if (log_probs) {
@@ -34,7 +35,8 @@ INLINE void list_across(const tile *t, const boundary *b, const mixture *m) {
     });
 }
 
-INLINE void list_row(const tile *t, size_t row, const tile *among, const shortlist *list, const boundary *b, const mixture *m) {
+INLINE void list_row(const tile *t, size_t row, const tile *among, const shortlist *list,
+                     const boundary *b, const mixture *m) {
     const softmax_job *job = t->job;
     size_t start = (t->first + row) * ranking_width(job);
     int32_t *ids = job->ranked_ids + start;
@@ -68,7 +70,11 @@ OUTLINE void list_survivors(const tile *restrict t, const policy *p, const tile 
         m.z = find_partition(t, &m.e, 0, false);
         mix(t, p, &m, false);
     }
-    if (EXTENT == SHORT_ROWS && t->cols <= OPTIONS_PER_ROW_ACROSS * t->rows) { list_across(t, b, &m); return; } for (size_t row = 0; row < rows_of(t); row++) {
+    if (EXTENT == SHORT_ROWS && t->cols <= OPTIONS_PER_ROW_ACROSS * t->rows) {
+        list_across(t, b, &m);
+        return;
+    }
+    for (size_t row = 0; row < rows_of(t); row++) {
         list_row(t, row, among, list, b, &m);
     }
 }

@@ -24,7 +24,6 @@ OUTLINE void set_unusual_policy(policy *p, mask lanes, softmax_policy given) {
     }
     if (!is_usual((softmax_policy){0, given.xi})) {
         own.xi = as_unbounded(given.xi);
-        own.lapse = scaled(own.xi.fraction, own.xi.power + HEADROOM);
     }
 #define BLEND(field) p->field = where(lanes, own.field, p->field)
     EACH_VECTOR_OF_POLICY(BLEND);
@@ -57,7 +56,7 @@ void read_policies(policy *p, const softmax_policy *given, size_t rows) {
         read_one_policy(p, given);
         return;
     }
-    doubles beta[PARTS], low[PARTS], xi[PARTS], keep[PARTS], raised_beta[PARTS], raised_xi[PARTS];
+    doubles beta[PARTS], low[PARTS], xi[PARTS], keep[PARTS], big_beta[PARTS], big_xi[PARTS];
     UNROLLED
     for (size_t part = 0; part < PARTS; part++) {
         doubles a = get_doubles(&given->beta, 2 * part * DOUBLES, 2 * rows);
@@ -66,8 +65,8 @@ void read_policies(policy *p, const softmax_policy *given, size_t rows) {
         xi[part] = every_other(a, b, 1);
         keep[part] = 1 - xi[part];
         /* Only 0 is still 0 when this is narrowed. */
-        raised_beta[part] = beta[part] * BY_PRECISION(0x1p1000, 1);
-        raised_xi[part] = xi[part] * BY_PRECISION(0x1p1000, 1);
+        big_beta[part] = beta[part] * BY_PRECISION(0x1p1000, 1);
+        big_xi[part] = xi[part] * BY_PRECISION(0x1p1000, 1);
     }
     vec high = narrow(beta), size = magnitude(high), noise = narrow(xi), rest = narrow(keep);
     UNROLLED
@@ -77,10 +76,9 @@ void read_policies(policy *p, const softmax_policy *given, size_t rows) {
     set_usual_policy(p, (pair){high, narrow(low)}, noise, rest);
 
     /* Strictly inside the usual ranges, as narrowing rounds. */
-    mask usual =
-        (below(splat((real)LEAST_USUAL_BETA), size) | equal(narrow(raised_beta), zeros())) &
-        below(size, splat((real)MOST_USUAL_BETA)) & at_most(zeros(), rest) &
-        (below(splat((real)LEAST_USUAL_XI), noise) | equal(narrow(raised_xi), zeros()));
+    mask usual = (below(splat((real)LEAST_USUAL_BETA), size) | equal(narrow(big_beta), zeros())) &
+                 below(size, splat((real)MOST_USUAL_BETA)) & at_most(zeros(), rest) &
+                 (below(splat((real)LEAST_USUAL_XI), noise) | equal(narrow(big_xi), zeros()));
     p->bad_beta = p->bad_xi = 0;
     for (unsigned others = lane_bits(negated(usual)); RARELY(others); others &= others - 1) {
         int row = __builtin_ctz(others);

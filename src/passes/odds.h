@@ -13,7 +13,7 @@ typedef struct odds {
 } odds;
 
 INLINE vec lapse_of(const policy *p, vec total, vec offered) {
-    return p->lapse * (total / offered * two_to(-HEADROOM));
+    return raised_xi(p) * (total / offered * two_to(-HEADROOM));
 }
 
 INLINE vec weigh_by_policy(const cursor *at, const void *given, vec x) {

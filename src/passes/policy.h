@@ -23,16 +23,19 @@ typedef struct policy {
     vec slope, stretch;  /* scale slope stretch = 2 beta */
     pair rate;           /* slope log2(e) */
     vec beta, beta_more; /* their product is beta */
-    vec keep, lapse;     /* 1 - xi, and xi 2^HEADROOM */
+    vec keep;            /* 1 - xi */
     unbounded xi;
     /* Whether any row has a scale other than 1, an unusual beta or xi, noise, or none. */
     bool scales, unusual, noisy, quiet;
     unsigned bad_beta, bad_xi; /* of a policy per row, a bit for each */
 } policy;
 
+/* xi 2^HEADROOM */
+INLINE vec raised_xi(const policy *p) { return scaled(p->xi.fraction, p->xi.power + HEADROOM); }
+
 #define EACH_VECTOR_OF_POLICY(X)                                                                   \
     (X(scale), X(slope), X(stretch), X(rate.high), X(rate.low), X(beta), X(beta_more), X(keep),    \
-     X(lapse), X(xi.fraction), X(xi.power))
+     X(xi.fraction), X(xi.power))
 
 /* The policies that real holds without scaling. Any other takes a slower way. */
 #define LEAST_USUAL_BETA 0x1p-40
@@ -62,7 +65,7 @@ INLINE void set_usual_policy(policy *p, pair beta, vec xi, vec keep) {
     p->beta = beta.high;
     p->beta_more = splat(1);
     p->keep = keep;
-    p->lapse = xi * two_to(HEADROOM);
+
     p->xi.fraction = xi * two_to(-USUAL_XI_POWER);
     p->xi.power = where(below(zeros(), xi), splat(USUAL_XI_POWER), splat(NO_POWER));
     p->unusual = false;

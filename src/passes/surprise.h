@@ -16,11 +16,17 @@ INLINE vec quiet_standing(view v, const terms *e, vec level) {
     return larger(plus_gap(v, e, half_gap(v, e, level), zeros()), splat(NO_POWER));
 }
 
+/* Under noise, for sums and gradients: the peak's own is found apart, with all its digits. */
+INLINE vec noisy_standing(view v, const mixture *m, vec level, vec mass) {
+    return where(equal(level, seen(v, m->e.peak)), seen(v, m->log_top_mass),
+                 quick_log_ratio(mass, seen(v, m->z.total)));
+}
+
 INLINE vec standing_of(view v, const mixture *m, vec level, vec term) {
     if (!m->noisy) {
         return quiet_standing(v, &m->e, level);
     }
-    vec noisy = log_of_chance(v, m, level, plain_chance(v, m, term));
+    vec noisy = noisy_standing(v, m, level, plain_chance(v, m, term).mass);
     return m->quiet ? where(has_noise(v, m), noisy, quiet_standing(v, &m->e, level)) : noisy;
 }
 
@@ -45,17 +51,17 @@ LIGHT_PASS moment sum_with_gaps(const tile *restrict t, const terms *given) {
 
 /* The sums of log p, weighted by mass and by term. */
 PASS pair sum_log_probs(const tile *restrict t, const terms *e, vec total, vec keep, vec lapse,
-                        vec shortfall) {
+                        vec log_top_mass) {
     mixture own;
     const mixture *m = &own;
     copy_terms(&own.e, e);
-    own.z.total = total, own.keep = keep, own.lapse = lapse, own.shortfall = shortfall;
+    own.z.total = total, own.keep = keep, own.lapse = lapse, own.log_top_mass = log_top_mass;
     TALLY(by_mass, SUMS);
     TALLY(by_term, SUMS);
     EACH_OPTION_COMPACT(at, t, (&by_mass, &by_term), {
         vec x = input(at, 0), level = level_of(at->view, &m->e, x);
         chance c = plain_chance(at->view, m, term_again(at, &m->e, 0));
-        vec log_prob = only(on_offer(x), log_of_chance(at->view, m, level, c));
+        vec log_prob = only(on_offer(x), noisy_standing(at->view, m, level, c.mass));
         add(at, &by_mass, c.mass * log_prob);
         add(at, &by_term, c.term * log_prob);
     });
@@ -73,7 +79,8 @@ INLINE void appraise(const tile *t, const policy *p, appraisal *a) {
     a->mean_standing = sums.gaps / m->z.total;
     a->entropy = 0 - m->log_top - a->mean_standing;
     if (m->noisy) {
-        pair logs = sum_log_probs(t, &passed, m->z.total, m->keep, m->lapse, m->shortfall);
+        m->log_top_mass = log_of_chance(AS_IS, m, m->e.peak, plain_chance(AS_IS, m, m->z.top));
+        pair logs = sum_log_probs(t, &passed, m->z.total, m->keep, m->lapse, m->log_top_mass);
         mask noisy = has_noise(AS_IS, m);
         a->entropy = where(noisy, 0 - logs.high / m->z.total, a->entropy);
         a->mean_standing = where(noisy, logs.low / m->z.total, a->mean_standing);

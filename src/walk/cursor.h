@@ -54,12 +54,6 @@ enum {
     PACE = EXTENT == SHORT_ROWS ? 1 : LANES /* the options that a step passes */
 };
 
-/* For one short row, the scratch holds two rows of kept terms and then the terms of each sum. For
- * long rows it holds the parts of each sum. */
-#define WALK_SCRATCH(takes)                                                                        \
-    (EXTENT == SHORT_ROW ? (2 + MOST_SUMS) * ROW_VECTORS                                           \
-                         : ((takes)&BOUNDS ? MOST_SUMS : 2) * STRANDS)
-
 /* From one vector of an array to the next. Short rows only use it to look ahead. */
 INLINE ptrdiff_t step_through(softmax_strides strides) {
     return EXTENT == SHORT_ROW                        ? LANES
@@ -75,6 +69,8 @@ INLINE route route_of(const tile *t, tallies list) {
                    PACE, PACE};
 }
 
+/* For one short row, the scratch holds two rows of kept terms and then the terms of each sum. For
+ * long rows it holds the parts of each sum. */
 INLINE void start_walk(cursor *at, const tile *t, tallies list) {
     at->t = t;
     at->scratch = t->scratch;

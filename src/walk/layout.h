@@ -46,8 +46,8 @@ INLINE void plan_across(plan *p, softmax_strides in, softmax_strides out, size_t
     p->in_order = (route){p->dense ? rows : LANES, full ? cols / LANES : 0,   LANES * in.col,
                           LANES * out.col,         (ptrdiff_t)(LANES * rows), LANES};
     p->any_order = p->more_rows ? p->in_order : (route){1,         full ? cols * rows / LANES : 0,
-                                                     p->in.run, p->out.run,
-                                                     p->filled, p->more_options};
+                                                        p->in.run, p->out.run,
+                                                        p->filled, p->more_options};
 }
 
 OUTLINE void make_plan(plan *p, softmax_strides in, softmax_strides out, size_t rows, size_t cols) {

@@ -49,8 +49,8 @@ typedef struct route {
  * their columns, whatever lies side by side in memory. */
 typedef struct plan {
     words lane_rows, lane_options; /* what each lane holds in the first vector */
-    word more_rows, more_options; /* and how much more in each next run's */
-    word width; /* at which a dense tile's rows wrap to the next option */
+    word more_rows, more_options;  /* and how much more in each next run's */
+    word width;                    /* at which a dense tile's rows wrap to the next option */
     bool along, dense, packed;
     ptrdiff_t filled; /* the lanes that a vector can fill */
     ptrdiff_t left,

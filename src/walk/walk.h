@@ -32,7 +32,7 @@
         start_walk(at, t, PADDED list);                                                            \
         if (TURNS > 1 && (!HAS_STRANDS || t->plan->packed)) {                                      \
             WALK_WHOLE(at, CHUNK, __VA_ARGS__)                                                     \
-        } else if (TURNS > 0 && HAS_STRANDS && at->route.whole) {                                      \
+        } else if (TURNS > 0 && HAS_STRANDS && at->route.whole) {                                  \
             WALK_WHOLE(at, 1, __VA_ARGS__)                                                         \
         } else {                                                                                   \
             for (start_any(at); start_run(at); end_run(at)) {                                      \
@@ -130,7 +130,8 @@ INLINE void look_ahead(const cursor *at, size_t which) {
     }
 }
 
-/* Of short rows alone: how many options have a greater first input, or an equal one and come first. */
+/* Of short rows alone: how many options have a greater first input, or an equal one and come first.
+ */
 INLINE words options_ahead(const cursor *at) {
     vec own = input(at, 0);
     words earlier = splat_word(0), later = earlier;

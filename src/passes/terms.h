@@ -146,6 +146,10 @@ INLINE vec term_of(view v, const terms *e, vec level) {
     return exp2_of(exponent_of(v, e, level, REAL_BITS == 64));
 }
 
+INLINE exponent exponent_at(const cursor *at, const terms *e, vec x) {
+ return exponent_of(at->view, e, level_of(at->view, e, x), REAL_BITS == 64);
+}
+
 INLINE vec term_at(const cursor *at, const terms *e, vec x) {
     return term_of(at->view, e, level_of(at->view, e, x));
 }
@@ -183,8 +187,7 @@ INLINE void check_total(tile *t, vec total, unsigned ignored) {
 LIGHT_PASS vec sum_terms(const tile *restrict t, const terms *given, bool keeps) {
     COPY_TERMS(e, given);
     TALLY(total, SUMS);
-    EACH_OPTION(at, t, (&total), {
-        vec term = term_at(at, &e, input(at, 0));
+    EACH_OPTION_AFTER(at, t, (&total), CHUNK, power, exponent_at, &e, 0, { vec term = exp2_of(power);
         look_ahead(at, 0);
         add(at, &total, term);
         if (keeps) {

@@ -13,11 +13,35 @@
 
 /* Runs the statements for each vector, with `at` as its cursor; then each tally has its value. The
  * tallies are in brackets: EACH_OPTION(at, t, (&total), { ... }), or (NULL) for none. */
-#define EACH_OPTION(at, t, list, ...) WALK(at, t, list, CHUNK, __VA_ARGS__)
+#define EACH_OPTION(at, t, list, ...) WALK(at, t, list, CHUNK, , __VA_ARGS__)
 /* The same without unrolling, for statements that are long. */
-#define EACH_OPTION_COMPACT(at, t, list, ...) WALK(at, t, list, 1, __VA_ARGS__)
+#define EACH_OPTION_COMPACT(at, t, list, ...) WALK(at, t, list, 1, , __VA_ARGS__)
 /* The same in the least code, for statements that seldom run. */
-#define EACH_OPTION_SELDOM(at, t, list, ...) WALK(at, t, list, 0, __VA_ARGS__)
+#define EACH_OPTION_SELDOM(at, t, list, ...) WALK(at, t, list, 0, , __VA_ARGS__)
+
+#define EACH_OPTION_AFTER(at, t, list, unrolling, name, step, with, which, ...) \
+    WALK(at, t, list, unrolling, WALK_AHEAD(at, (unrolling) > 1 ? CHUNK : LAG, name, step, with, which, __VA_ARGS__), { \
+        __typeof__(step(at, with, zeros())) name = step(at, with, input(at, which)); \
+        __VA_ARGS__ \
+    })
+
+#define WALK_AHEAD(at, lead, name, step, with, which, ...) \
+    __extension__({ if (at->route.whole >= 4 * (lead)) { \
+        __typeof__(step(at, with, zeros())) early[lead], name; \
+        UNROLLED for (int turn = 0; turn < (lead); turn++) { early[turn] = step(at, with, later_input(at, which, turn)); } \
+        do { \
+            UNROLLED for (at->turn = 0; at->turn < (lead); at->turn++) { \
+                name = early[at->turn]; \
+                __VA_ARGS__ \
+                early[at->turn] = step(at, with, later_input(at, which, lead)); \
+                advance(at); \
+            } \
+            end_turns(at, lead); \
+        } while (at->visited + 2 * (lead) <= at->route.whole); \
+    }})
+#ifndef LAG
+#define LAG 2
+#endif
 
 #define FIRST_FOUR(a, b, c, d, ...) ((tallies){a, b, c, d})
 #define PADDED(...) FIRST_FOUR(__VA_ARGS__, NULL, NULL, NULL, NULL)
@@ -25,15 +49,15 @@
 /* The last nest serves any layout. The others are the same for runs of whole vectors, and unrolled
  * for packed rows. One short row has few vectors, and the portable back end is kept small. */
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WALK(at, t, list, unrolling, ...)                                                          \
+#define WALK(at, t, list, unrolling, head_start, ...)                                                          \
     do {                                                                                           \
         enum { TURNS = LANES > 1 && FUSED && EXTENT != SHORT_ROW ? (unrolling) : 0 };              \
         cursor at[1];                                                                              \
         start_walk(at, t, PADDED list);                                                            \
         if (TURNS > 1 && (!HAS_STRANDS || t->plan->packed)) {                                      \
-            WALK_WHOLE(at, CHUNK, __VA_ARGS__)                                                     \
+            WALK_WHOLE(at, CHUNK, head_start, __VA_ARGS__)                                                     \
         } else if (TURNS > 0 && HAS_STRANDS && at->route.whole) {                                  \
-            WALK_WHOLE(at, 1, __VA_ARGS__)                                                         \
+            WALK_WHOLE(at, 1, if (TURNS == 1) { head_start; }, __VA_ARGS__)                                                         \
         } else {                                                                                   \
             for (start_any(at); start_run(at); end_run(at)) {                                      \
                 do                                                                                 \
@@ -45,9 +69,10 @@
 
 /* A walk with no tally leaves the runs' ends to the last, as a load just after a masked store would
  * stall. */
-#define WALK_WHOLE(at, turns, ...)                                                                 \
+#define WALK_WHOLE(at, turns, head_start, ...)                                                                 \
     for (start_whole(at, turns); start_run(at); end_run(at)) {                                     \
         at->partial = false;                                                                       \
+ head_start; \
         do {                                                                                       \
             UNROLLED                                                                               \
             for (at->turn = 0; at->turn < (turns); at->turn++) {                                   \
@@ -90,6 +115,10 @@ INLINE vec read_lanes(const cursor *at, const real *from, ptrdiff_t step) {
 INLINE vec input(const cursor *at, size_t which) {
     return EXTENT == SHORT_ROWS ? at->scratch[which * at->cols + at->visited]
                                 : read_lanes(at, EITHER(at->ins, which) + at->in, at->in_lane);
+}
+
+INLINE vec later_input(const cursor *at, size_t which, int steps) {
+    return EXTENT == SHORT_ROWS ? at->scratch[which * at->cols + at->visited + (size_t)steps] : load(EITHER(at->ins, which) + at->in + steps * at->route.in);
 }
 
 INLINE void output(const cursor *at, size_t which, vec v) {

@@ -74,8 +74,9 @@ _Static_assert(sizeof 1.0 == 8, "libsoftmax needs doubles: drop -fsingle-precisi
 #define SOFTMAX_VECTORS
 #endif
 
-/* The other back ends that this target gets. GCC on Windows spills AVX registers to a stack that
- * it has not aligned, and before release 19 clang-cl hides the intrinsics. */
+/* The other back ends that this target gets. NEON needs no fallback, and replaces the portable one.
+ * GCC on Windows spills AVX registers to a stack that it has not aligned, and before release 19
+ * clang-cl hides the intrinsics. */
 #ifndef SOFTMAX_NO_SIMD
 #if defined(__aarch64__) && defined(__ARM_NEON)
 #define SOFTMAX_NEON

@@ -43,6 +43,13 @@ enum {
     X(backward, BETA | SECOND_IN | OUT)                                                            \
     X(kl, BETA | SECOND_IN | VALUE | ANY_OUT)
 
+/* Each back end's decoder of a policy per row. Kernels reach it through the job, so that a program
+ * that makes no batch does not link it. */
+typedef void policy_reader(void *decoded, const softmax_policy *given, size_t rows);
+typedef struct policy_readers {
+    policy_reader *portable, *avx2, *avx512, *neon;
+} policy_readers;
+
 /* One call's arguments. The void pointers are to floats or doubles. Only the fields that the
  * operation takes are set. */
 typedef struct softmax_job {
@@ -52,6 +59,7 @@ typedef struct softmax_job {
     void *value[3]; /* a value per row */
     int32_t *index;
     const softmax_policy *policy;
+    const policy_readers *readers; /* in a batch */
     double min_prob, max_prob;
     const softmax_cut *cut;
     const int32_t *actions;

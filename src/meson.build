@@ -4,7 +4,7 @@ sources = files(
 )
 avx512_sources = []
 foreach backend : ['avx2', 'avx512', 'portable', 'neon']
-  foreach extent : backend == 'portable' ? ['long', 'short'] : ['long', 'short', 'row']
+  foreach extent : ['long', 'short', 'row']
     foreach precision : ['f32', 'f64']
       instance = files(f'backends/@backend@/@backend@_@precision@_@extent@.c')
       sources += instance
@@ -17,13 +17,13 @@ endforeach
 cpu = host_machine.cpu_family()
 shared_args = cpu == 'x86' ? ['-msse2', '-mfpmath=sse'] : []
 backends = ['portable']
-foreach macro, names : {'SOFTMAX_AVX': ['avx2', 'avx512'], 'SOFTMAX_NEON': ['neon']}
+foreach macro, names : {'SOFTMAX_AVX': ['portable', 'avx2', 'avx512'], 'SOFTMAX_NEON': ['neon']}
   if get_option('simd').allowed() and cc.compiles(f'#include "compiler.h"\n#ifndef @macro@\n#error\n#endif',
     name: macro, include_directories: [public_include, include_directories('.')])
-    backends += names
+    backends = names
   endif
 endforeach
-if get_option('simd').require(backends.length() > 1,
+if get_option('simd').require(backends != ['portable'],
   error_message: 'the vector back ends need AArch64 or x86-64, and Clang on Windows').disabled()
   shared_args += '-DSOFTMAX_NO_SIMD'
 endif

@@ -9,7 +9,7 @@
 /* X(name, the extent whose kernel serves one short row, and several, argument) for each back end of
  * this build, from the plainest. A CPU that runs one runs those before it. */
 #ifdef SOFTMAX_VECTORS
-#define PORTABLE(X, argument) X(portable, SHORT_ROWS, SHORT_ROWS, argument)
+#define PORTABLE(X, argument) X(portable, SHORT_ROW, SHORT_ROWS, argument)
 #else
 #define PORTABLE(X, argument) X(portable, LONG_ROWS, LONG_ROWS, argument)
 #endif
@@ -19,7 +19,7 @@
     PORTABLE(X, argument)                                                                          \
     X(avx2, SHORT_ROW, SHORT_ROWS, argument) X(avx512, SHORT_ROW, SHORT_ROWS, argument)
 #elif defined(SOFTMAX_NEON)
-#define EACH_BACKEND(X, argument) PORTABLE(X, argument) X(neon, SHORT_ROW, SHORT_ROWS, argument)
+#define EACH_BACKEND(X, argument) X(neon, SHORT_ROW, SHORT_ROWS, argument)
 #else
 #define EACH_BACKEND(X, argument) PORTABLE(X, argument)
 #endif

@@ -79,18 +79,6 @@ static softmax_status check_batch(unsigned takes, const softmax_job *job, softma
     return batch->policy_stride > 1 ? SOFTMAX_BAD_POLICY_STRIDE : SOFTMAX_OK;
 }
 
-/* Each thread has a floating-point mode of its own, and the caller's code runs in the caller's. */
-static softmax_status run_kernel(kernel *run, const softmax_job *job, const softmax_batch *batch,
-                                 size_t first, size_t rows) {
-    fp_mode mode;
-    bool held = hold_traps(&mode);
-    softmax_status status = run(job, batch, first, rows);
-    if (held) {
-        set_mode(mode);
-    }
-    return status;
-}
-
 typedef struct split {
     kernel *run;
     const softmax_job *job;

@@ -79,14 +79,13 @@ INLINE softmax_status call_row(kernel *const kernels[][2], unsigned takes, size_
     }
     static const softmax_batch one_row = {.rows = 1, .in = {0, 1}, .out = {0, 1}};
 
-    fp_mode mode;
-    bool held = hold_traps(&mode);
-    status = kernels[current_backend()][n > LONGEST_SHORT(takes)](&job, &one_row, 0, 1);
-    if (held) {
-        set_mode(mode);
-    }
-    return status;
+    return run_kernel(kernels[current_backend()][n > LONGEST_SHORT(takes)], &job, &one_row, 0, 1);
 }
+
+#define READER(backend) KERNEL(read_policies, backend, REAL_BITS, LONG_ROWS)
+#define DECLARE_READER(backend, ...) policy_reader READER(backend);
+#define LIST_READER(backend, ...) .backend = READER(backend),
+EACH_BACKEND(DECLARE_READER, 0)
 
 INLINE softmax_status call_batch(kernel *const kernels[][EXTENTS], unsigned takes,
                                  const softmax_batch *batch, softmax_job given) {
@@ -100,6 +99,8 @@ INLINE softmax_status call_batch(kernel *const kernels[][EXTENTS], unsigned take
     }
     softmax_job job;
     copy_taken(takes, &given, &job);
+    static const policy_readers readers = {EACH_BACKEND(LIST_READER, 0)};
+    job.readers = takes & POLICY ? &readers : NULL;
     bool alone = batch->rows == 1 && !batch->policy_stride && is_packed(batch->in) &&
                  (!outs_of(takes) || is_packed(batch->out));
     return softmax_run_batch(kernels[current_backend()][job.cols > LONGEST_SHORT(takes) ? LONG_ROWS

@@ -3,7 +3,7 @@
 #ifndef SOFTMAX_API_TRAPS_H
 #define SOFTMAX_API_TRAPS_H
 
-#include "../compiler.h"
+#include "../job.h"
 
 #if defined(__SSE2__)
 
@@ -43,5 +43,17 @@ INLINE void set_mode(fp_mode mode) { (void)mode; }
 INLINE bool hold_traps(fp_mode *mode) { return *mode = 0, false; }
 
 #endif
+
+/* Each thread has a floating-point mode of its own, and the caller's code runs in the caller's. */
+INLINE softmax_status run_kernel(kernel *run, const softmax_job *job, const softmax_batch *batch,
+                                 size_t first, size_t rows) {
+    fp_mode mode;
+    bool held = hold_traps(&mode);
+    softmax_status status = run(job, batch, first, rows);
+    if (held) {
+        set_mode(mode);
+    }
+    return status;
+}
 
 #endif

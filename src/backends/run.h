@@ -52,7 +52,7 @@ INLINE softmax_status run_long_rows(operation *op, tile *t, const softmax_batch 
             t->ahead = far ? rows * (size_t)t->in_strides.row * sizeof(real) : NEAR_AHEAD;
         }
         if (per_row) {
-            read_policies(&p, t->job->policy + first, rows);
+            t->job->readers->BACKEND(&p, t->job->policy + first, rows);
         }
         softmax_status next = run_tile(op, t, &p, per_row, first, rows);
         status = status ? status : next;
@@ -62,11 +62,12 @@ INLINE softmax_status run_long_rows(operation *op, tile *t, const softmax_batch 
 }
 
 /* The tiles of a block take the same steps, so they must agree on whether there is noise. */
-OUTLINE void read_block_policies(vec *to, size_t share, const softmax_policy *given, size_t rows) {
+OUTLINE void read_block_policies(vec *to, size_t share, const softmax_job *job, size_t first,
+                                 size_t rows) {
     bool noisy = false, quiet = false;
     for (size_t done = 0; done < rows; done += LANES) {
         policy *p = (policy *)(to + done / LANES * share);
-        read_policies(p, given + done, least(LANES, rows - done));
+        job->readers->BACKEND(p, job->policy + first + done, least(LANES, rows - done));
         noisy |= p->noisy, quiet |= p->quiet;
     }
     for (size_t done = 0; done < rows; done += LANES) {
@@ -97,7 +98,7 @@ INLINE softmax_status run_short_rows(operation *op, tile *t, size_t vectors,
         rows = least(most, end - first);
         open_block(t, share, first, rows);
         if (per_row) {
-            read_block_policies(own, share, t->job->policy + first, rows);
+            read_block_policies(own, share, t->job, first, rows);
         }
         b.tiles = (rows - 1) / LANES + 1;
         b.first.in[0] = in_at(t, 0, first), b.first.in[1] = in_at(t, 1, first);

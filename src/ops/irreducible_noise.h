@@ -8,7 +8,8 @@
 INLINE pair sum_and_count(const tile *t, const terms *e) {
     TALLY(total, SUMS);
     TALLY(offered, COUNTS);
-    EACH_OPTION_AFTER(at, t, (&total, &offered), CHUNK, power, exponent_at, e, 0, { vec x = input(at, 0), term = exp2_of(power);
+    EACH_OPTION_AFTER(at, t, (&total, &offered), UNROLL, power, exponent_at, e, 0, {
+        vec x = input(at, 0), term = exp2_of(power);
         look_ahead(at, 0);
         add(at, &total, term);
         count(at, &offered, on_offer(x));

@@ -21,12 +21,13 @@ INLINE void log_likelihood(tile *t, const policy *p) {
         start_parting(&parts);
         start(&leads, SUMS);
         vec own = given.score * scale;
-        EACH_OPTION_AFTER(at, t, (&parts.rest, &leads, &parts.ties), 1, power, exponent_at, &m.e, 0, {
-            vec x = input(at, 0), level = level_of(at->view, &m.e, x);
-            vec term = add_term(at, &parts, &m.e, level, power, 0, at->room[0]);
-            vec lead = mul_add(x, of_row(at, -scale), of_row(at, own));
-            add(at, &leads, term * smaller(lead, splat(REAL_MAX)));
-        });
+        EACH_OPTION_AFTER(at, t, (&parts.rest, &leads, &parts.ties), COMPACT, power, exponent_at,
+                          &m.e, 0, {
+                              vec x = input(at, 0), level = level_of(at->view, &m.e, x);
+                              vec term = add_term(at, &parts, &m.e, level, power, 0, at->room[0]);
+                              vec lead = mul_add(x, of_row(at, -scale), of_row(at, own));
+                              add(at, &leads, term * smaller(lead, splat(REAL_MAX)));
+                          });
         mask overflows = negated(is_finite(leads.value) | given.missed) & on_offer(given.score);
         if (!RARELY(d_beta && !retried && rows_in(t, overflows))) {
             break;

@@ -61,8 +61,9 @@ INLINE void list_row(const tile *t, size_t row, const tile *among, const shortli
     }
 }
 
-OUTLINE void list_survivors(const tile *restrict t, const policy *p, const tile *among,
-                            const shortlist *list, const boundary *b) {
+LIGHT_PASS void list_survivors(const tile *restrict t, const policy *p, const tile *among,
+                               const shortlist *list, const boundary *b) {
+
     mixture m = {0};
     if (t->job->ranked_values) {
         bool lists_peak = list && (!t->job->cut->before_beta || !p->scales);

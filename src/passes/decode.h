@@ -5,7 +5,7 @@
 #include "policy.h"
 
 /* Puts any valid policy in these lanes. */
-OUTLINE void set_unusual_policy(policy *p, mask lanes, softmax_policy given) {
+__attribute__((cold)) OUTLINE void set_unusual_policy(policy *p, mask lanes, softmax_policy given) {
     binary beta = in_binary(given.beta);
     int moved = 0, beyond = 0, first = clamp(MIN_POWER, beta.power, MAX_POWER - 1);
     if (!is_usual((softmax_policy){given.beta, 0})) {
@@ -51,7 +51,11 @@ INLINE void read_one_policy(policy *p, const softmax_policy *given) {
     p->bad_beta = status == SOFTMAX_BAD_BETA, p->bad_xi = status == SOFTMAX_BAD_XI;
 }
 
-void read_policies(policy *p, const softmax_policy *given, size_t rows) {
+#define read_policies KERNEL(read_policies, BACKEND, REAL_BITS, LONG_ROWS)
+policy_reader read_policies;
+
+void read_policies(void *decoded, const softmax_policy *given, size_t rows) {
+    policy *p = decoded;
     if (LANES == 1) {
         read_one_policy(p, given);
         return;

@@ -33,7 +33,9 @@ INLINE partition with_top(const parting *parts, vec top) {
 }
 
 /* Adds the term of an input's options to its partition, keeps it if asked, and returns it. */
-INLINE vec add_term(const cursor *at, parting *parts, const terms *e, vec level, exponent power, size_t which, bool keeps) { vec term = exp2_of(power);
+INLINE vec add_term(const cursor *at, parting *parts, const terms *e, vec level, exponent power,
+                    size_t which, bool keeps) {
+    vec term = exp2_of(power);
     look_ahead(at, which);
     add_part(at, parts, equal(level, of_row(at, e->peak)), term);
     if (keeps) {
@@ -51,7 +53,9 @@ LIGHT_PASS partition sum_apart(const tile *restrict t, const terms *given, size_
     COPY_TERMS(e, given);
     parting parts;
     start_parting(&parts);
-    EACH_OPTION_AFTER(at, t, (&parts.rest, &parts.ties), CHUNK, power, exponent_at, &e, which, { add_term(at, &parts, &e, level_of(at->view, &e, input(at, which)), power, which, keeps);
+
+    EACH_OPTION_AFTER(at, t, (&parts.rest, &parts.ties), UNROLL, power, exponent_at, &e, which, {
+        add_term(at, &parts, &e, level_of(at->view, &e, input(at, which)), power, which, keeps);
     });
     return partition_of(&parts, &e);
 }

@@ -111,11 +111,9 @@ INLINE unbounded as_unbounded(double value) {
                           : (unbounded){splat((real)parts.fraction), splat((real)parts.power)};
 }
 
-/* Any valid policy for every row, and one for each row. These are in decode.h, once per back end.
- */
+/* Any valid policy, for every row. This is in decode.h, once per back end. */
 #define share_policy KERNEL(share_policy, BACKEND, REAL_BITS, LONG_ROWS)
-#define read_policies KERNEL(read_policies, BACKEND, REAL_BITS, LONG_ROWS)
+
 void share_policy(policy *p, const softmax_policy *given);
-void read_policies(policy *p, const softmax_policy *given, size_t rows);
 
 #endif

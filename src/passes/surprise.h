@@ -40,11 +40,12 @@ LIGHT_PASS moment sum_with_gaps(const tile *restrict t, const terms *given) {
     parting parts;
     start_parting(&parts);
     TALLY(gaps, SUMS);
-    EACH_OPTION_AFTER(at, t, (&parts.rest, &gaps, &parts.ties), 1, power, exponent_at, &e, 0, {
-        vec level = level_of(at->view, &e, input(at, 0));
-        vec term = add_term(at, &parts, &e, level, power, 0, at->room[0]);
-        add(at, &gaps, term * quiet_standing(at->view, &e, level));
-    });
+    EACH_OPTION_AFTER(at, t, (&parts.rest, &gaps, &parts.ties), COMPACT, power, exponent_at, &e, 0,
+                      {
+                          vec level = level_of(at->view, &e, input(at, 0));
+                          vec term = add_term(at, &parts, &e, level, power, 0, at->room[0]);
+                          add(at, &gaps, term * quiet_standing(at->view, &e, level));
+                      });
     partition z = partition_of(&parts, &e);
     return (moment){z.top, z.rest, gaps.value};
 }

@@ -147,7 +147,7 @@ INLINE vec term_of(view v, const terms *e, vec level) {
 }
 
 INLINE exponent exponent_at(const cursor *at, const terms *e, vec x) {
- return exponent_of(at->view, e, level_of(at->view, e, x), REAL_BITS == 64);
+    return exponent_of(at->view, e, level_of(at->view, e, x), REAL_BITS == 64);
 }
 
 INLINE vec term_at(const cursor *at, const terms *e, vec x) {
@@ -187,7 +187,8 @@ INLINE void check_total(tile *t, vec total, unsigned ignored) {
 LIGHT_PASS vec sum_terms(const tile *restrict t, const terms *given, bool keeps) {
     COPY_TERMS(e, given);
     TALLY(total, SUMS);
-    EACH_OPTION_AFTER(at, t, (&total), CHUNK, power, exponent_at, &e, 0, { vec term = exp2_of(power);
+    EACH_OPTION_AFTER(at, t, (&total), UNROLL, power, exponent_at, &e, 0, {
+        vec term = exp2_of(power);
         look_ahead(at, 0);
         add(at, &total, term);
         if (keeps) {

@@ -37,7 +37,7 @@ static void first_calls_may_race(void **state) {
 static void best_supported_backend_is_chosen(void **state) {
     (void)state;
     const char *best = backend_name(backend_count() - 1);
-    assert_string_equal(best, "portable");
+    assert_true(select_backend(best));
     for (size_t i = backend_count(); i-- > 0;) {
         if (select_backend(backend_name(i))) {
             best = backend_name(i);

@@ -1,6 +1,6 @@
 #include "../../instance.h"
 
-#ifdef SOFTMAX_VECTORS
+#if defined(SOFTMAX_VECTORS) && !defined(SOFTMAX_NEON)
 #define REAL_BITS 64
 #define EXTENT SHORT_ROWS
 #include "../kernels.h"

@@ -97,18 +97,6 @@ enum { SHORT_PAIR = 24, SHORT = 32, SHORT_PLAIN = 48 };
 typedef softmax_status kernel(const softmax_job *job, const softmax_batch *batch, size_t first,
                               size_t rows);
 
-/* With vectors of 64 bytes, some compilers' frames for these would pass the stack bound. There they
- * keep to AVX2, which gives the same bits. */
-#if defined(__clang__)
-#define KEEPS_TO_AVX2(takes, extent) ((takes) & (ACTIONS | RNG | CUT | SECOND_IN))
-#elif __GNUC__ > 12
-#define KEEPS_TO_AVX2(takes, extent)                                                               \
-    ((extent) == LONG_ROWS &&                                                                      \
-     ((takes)&LOSS_WEIGHTS || ((takes) & (RNG | SECOND_IN) && (takes) & (VALUE | ANY_VALUE))))
-#else
-#define KEEPS_TO_AVX2(takes, extent) 0
-#endif
-
 #define KERNEL_NAME(name, backend, bits, extent) softmax_##name##_##backend##_f##bits##_##extent
 #define KERNEL(name, backend, bits, extent) KERNEL_NAME(name, backend, bits, extent)
 

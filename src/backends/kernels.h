@@ -20,26 +20,11 @@
 #include "../ops/top.h"
 #include "../ops/top_choice.h"
 #include "run.h"
+#include "stack.h"
 
 #if EXTENT == LONG_ROWS
 #include "../passes/decode.h"
 #endif
-
-/* The vectors of scratch. A block of short rows gets what the operation leaves of the stack. */
-#define MOST(a, b) ((size_t)(a) > (size_t)(b) ? (size_t)(a) : (size_t)(b))
-#define SUMS_OF(takes)                                                                             \
-    (!((takes) & (HEAVY | VALUE)) || (takes) == (BETA | VALUE) ? 1 : (takes)&BOUNDS ? MOST_SUMS : 2)
-#define BLOCK_BYTES(takes)                                                                         \
-    ((takes)&HEAVY ? ((takes) & (RNG | CUT | LOSS_WEIGHTS) ? 2816 : 3840)                          \
-     : (takes)&RNG ? 4096                                                                          \
-                   : 4608)
-#define LONG_SCRATCH(takes)                                                                        \
-    MOST((takes)&CUT ? CUT_SCRATCH : SUMS_OF(takes) * STRANDS,                                     \
-         (takes)&RNG ? MOST(DRAW_SCRATCH, (takes)&CUT ? 2 * SEGMENTS : 0) : 0)
-#define SCRATCH_FOR(takes)                                                                         \
-    (EXTENT == SHORT_ROW    ? (2 + MOST_SUMS) * ROW_VECTORS                                        \
-     : EXTENT == SHORT_ROWS ? BLOCK_BYTES(takes) / sizeof(vec)                                     \
-                            : LONG_SCRATCH(takes))
 
 /* Two kinds of kernel hand their rows on. A cut of one short row is no quicker alone than in a
  * tile; and see KEEPS_TO_AVX2. */
@@ -51,9 +36,10 @@
         if (EXTENT == SHORT_ROW && (its_takes)&CUT) {                                              \
             return KERNEL(name, BACKEND, REAL_BITS, SHORT_ROWS)(job, batch, first, rows);          \
         }                                                                                          \
-        if (sizeof(vec) == 64 && KEEPS_TO_AVX2(its_takes, EXTENT)) {                               \
+        if (KEEPS_TO_AVX2(its_takes)) {                                                            \
             return KERNEL(name, avx2, REAL_BITS, EXTENT)(job, batch, first, rows);                 \
         }                                                                                          \
+        _Static_assert(HOLDS_A_TILE(its_takes), "the scratch is too small");                       \
         _Alignas(doubles) _Alignas(vec) vec scratch[SCRATCH_FOR(its_takes)];                       \
         tile t;                                                                                    \
         t.takes = (its_takes);                                                                     \

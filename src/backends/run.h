@@ -85,14 +85,13 @@ INLINE softmax_status run_short_rows(operation *op, tile *t, size_t vectors,
     policy *shared = (policy *)(scratch + vectors - POLICY_VECTORS);
     bool per_row = decode_shared(t, batch, shared);
     vectors -= per_row ? 0 : POLICY_VECTORS;
-    size_t share = share_out(
-        t, vectors, t->takes & HEAVY || (t->takes & LOG_PROBS && (per_row || shared->noisy)),
-        per_row ? POLICY_VECTORS : 0);
+    bool rereads = t->takes & HEAVY || (t->takes & LOG_PROBS && (per_row || shared->noisy));
+    size_t share = share_out(t, vectors, rereads, per_row ? POLICY_VECTORS : 0);
     size_t most = (unsigned)vectors / (unsigned)share * LANES;
-    vec *own = scratch + share - POLICY_VECTORS;
+    vec *own = per_row ? scratch + share - POLICY_VECTORS : (vec *)shared;
     t->ahead = most * (size_t)t->in_strides.row * sizeof(real);
     open_tile(t, first, LANES);
-    block b = {*t, 0, share, per_row ? (void *)own : shared, per_row ? share * sizeof(vec) : 0};
+    block b = {*t, 0, share, own, per_row ? share * sizeof(vec) : 0};
     softmax_status status = SOFTMAX_OK;
     for (size_t end = first + rows; first < end; first += rows) {
         rows = least(most, end - first);

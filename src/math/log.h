@@ -6,7 +6,7 @@
 
 #define LN2 ((real)0x1.62e42fefa39efp-1)
 
-/* The bits above the fraction, which is 0, as a signed number. */
+/* The bits above a fraction of 0, as a signed number. */
 INLINE vec signed_field(words bits) {
     return REAL_BITS == 32 ? to_real(bits) * two_to(-FRACTION_BITS)
                            : from_bits(bits >> FRACTION_BITS ^ bits_of(splat(ROUNDER + 2048))) -
@@ -39,7 +39,8 @@ INLINE vec log_ratio(vec a, vec b, vec excess, vec power) {
     return mul_add(power + n.octaves, splat(LN2), mul_add(-s, fall, f));
 }
 
-/* log(a / b) with one division, for the terms of a sum. ROUGH */
+/* log(a / b) with one division, for the terms of a sum. Likewise:
+ * 2.91 ULP at 0x1.21d9c2p+0 (float), 2.99 ULP at 0x1.105943b26f141p+0 (double). */
 INLINE vec quick_log_ratio(vec a, vec b) {
     beside n = bring_beside(a, b);
     vec s = (n.near - b) / (n.near + b), square = s * s;

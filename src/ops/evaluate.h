@@ -42,7 +42,7 @@ INLINE void evaluate(tile *t, const policy *p) {
     vec inverse = two_to(LIFT) / a.m.z.total, own = pull * lowered(l.others * inverse);
     EACH_OPTION_COMPACT(at, t, (NULL), {
         vec level = level_of(at->view, &a.m.e, input(at, 0)), term = term_again(at, &a.m.e, 0);
-        vec standing = standing_of(at->view, &a.m, level, term);
+        vec standing = standing_of(at->view, &a, level, term);
         vec s = lowered(term * of_row(at, inverse));
         mask chosen = is_action(at, given);
         vec per_share = mul_add(of_row(at, a.mean_standing) - rounded(standing), of_row(at, spread),

@@ -4,8 +4,12 @@
 
 #include "../passes/terms.h"
 
-/* Keeps the terms, with NaN for the options that are not on offer. Gives their sum and m. */
-INLINE pair sum_and_count(const tile *t, const terms *e) {
+typedef struct census {
+    vec total, offered;
+} census;
+
+/* Keeps the terms, with NaN for the options that are not on offer, which is lowered to 0. */
+INLINE census take_census(const tile *t, const terms *e) {
     TALLY(total, SUMS);
     TALLY(offered, COUNTS);
     EACH_OPTION_AFTER(at, t, (&total, &offered), UNROLL, power, exponent_at, e, 0, {
@@ -15,15 +19,15 @@ INLINE pair sum_and_count(const tile *t, const terms *e) {
         count(at, &offered, on_offer(x));
         keep(at, 0, where(on_offer(x), term, splat(NAN)));
     });
-    return (pair){total.value, to_real(bits_of(offered.value))};
+    return (census){total.value, to_real(bits_of(offered.value))};
 }
 
-OUTLINE void note_sums_and_counts(const block *restrict b) {
+OUTLINE void note_censuses(const block *restrict b) {
     EACH_TILE(t, p, b) {
         terms e;
         find_peak(t, p, 0, &e);
-        pair found = sum_and_count(t, &e);
-        notes_of(t)->sum = found.high, notes_of(t)->top = found.low;
+        census c = take_census(t, &e);
+        notes_of(t)->sum = c.total, notes_of(t)->offered = c.offered;
     }
 }
 
@@ -31,13 +35,14 @@ INLINE void irreducible_noise(tile *t, const policy *p) {
     terms e;
     find_peak(t, p, 0, &e);
     if (leads_block(t)) {
-        note_sums_and_counts(t->leads);
+        note_censuses(t->leads);
     }
-    pair found = takes_notes(t) ? (pair){notes_of(t)->sum, notes_of(t)->top} : sum_and_count(t, &e);
-    check_total(t, found.high, 0);
-    pair inverse = reciprocal(found.high, LIFT);
+    census c =
+        takes_notes(t) ? (census){notes_of(t)->sum, notes_of(t)->offered} : take_census(t, &e);
+    check_total(t, c.total, 0);
+    pair inverse = reciprocal(c.total, LIFT);
     vec high = inverse.high * p->keep, low = inverse.low * p->keep;
-    vec lapse = raised_xi(p) * two_to(LIFT - HEADROOM) / found.low;
+    vec lapse = raised_xi(p) * two_to(LIFT - HEADROOM) / c.offered;
     EACH_OPTION(at, t, (NULL), {
         vec term = kept(at, 0), least = mul_add(term, of_row(at, low), of_row(at, lapse));
         output(at, 0, lowered(mul_add(term, of_row(at, high), least)));

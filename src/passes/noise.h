@@ -11,11 +11,10 @@ typedef struct mixture {
     unbounded xi;
     terms e;
     partition z;
-    vec log_top;      /* log s[peak], for rows without noise */
-    vec even;         /* total / m */
-    vec lapse;        /* the mass that noise gives each option */
-    vec log_top_mass; /* log p[peak], in an appraisal with noise */
-    vec shortfall;    /* the total less the peak's mass */
+    vec log_top;   /* log s[peak], for rows without noise */
+    vec even;      /* total / m */
+    vec lapse;     /* the mass that noise gives each option */
+    vec shortfall; /* the total less the peak's mass */
 } mixture;
 
 /* Completes a mixture that has its terms and partition. */
@@ -26,7 +25,7 @@ INLINE void mix(const tile *t, const policy *p, mixture *m, bool needs_even) {
     m->xi.fraction = p->xi.fraction;
     m->xi.power = p->xi.power;
     m->log_top = p->quiet ? log_top_share(t, m->z) : zeros();
-    m->log_top_mass = m->even = m->lapse = m->shortfall = zeros();
+    m->even = m->lapse = m->shortfall = zeros();
     if (p->noisy || needs_even) {
         vec offered = count_offered(t);
         m->even = m->z.total / offered;

@@ -230,8 +230,8 @@ INLINE vec lowered(vec lifted) {
     return only(at_most(splat(two_to(LIFT + LEAST_POWER)), lifted), unlifted(lifted));
 }
 
-/* Cheaper, for a result that nothing multiplies: one under the least normal number is off by less
- * than that. */
+/* Cheaper, for a result that nothing multiplies. Under the least normal number it falls to 0 twice
+ * as fast as it should. */
 INLINE vec lowered_at_last(vec lifted) {
     return unlifted(larger(lifted, from_bits(splat_word((word)LIFT << FRACTION_BITS))));
 }

@@ -1,5 +1,4 @@
-/* What the statements of a walk may call: to read, write and keep vectors, and to add to tallies.
- */
+/* What a walk's statements may call, to read, write and keep vectors, and to add to tallies. */
 #ifndef SOFTMAX_WALK_ACCESS_H
 #define SOFTMAX_WALK_ACCESS_H
 
@@ -28,6 +27,7 @@ INLINE vec input(const cursor *at, size_t which) {
                                 : read_lanes(at, EITHER(at->ins, which) + at->in, at->in_lane);
 }
 
+/* Of a whole vector that is some steps on. */
 INLINE vec later_input(const cursor *at, size_t which, int steps) {
     return EXTENT == SHORT_ROWS ? at->scratch[which * at->cols + at->visited + (size_t)steps]
                                 : load(EITHER(at->ins, which) + at->in + steps * at->route.in);
@@ -43,6 +43,18 @@ INLINE void output(const cursor *at, size_t which, vec v) {
     }
 }
 
+INLINE void fetch_ahead(const cursor *at, const real *array, ptrdiff_t offset) {
+    uintptr_t here = (uintptr_t)array + (uintptr_t)offset * sizeof(real);
+    __builtin_prefetch((const void *)(here + at->ahead)); // NOLINT(performance-no-int-to-ptr)
+}
+
+/* For an operation's longest walk: fetches the next tile. */
+INLINE void look_ahead(const cursor *at, size_t which) {
+    if (LANES > 1 && EXTENT != SHORT_ROW) {
+        fetch_ahead(at, EITHER(at->ins, which), at->in);
+    }
+}
+
 INLINE vec *kept_in_scratch(const cursor *at, size_t which) {
     return at->scratch + at->visited +
            (EXTENT == SHORT_ROW ? which * ROW_VECTORS : at->kept_at + which * at->cols);
@@ -52,6 +64,9 @@ INLINE vec *kept_in_scratch(const cursor *at, size_t which) {
  * be lost, and long rows must be sure to have such an array. */
 INLINE void keep(const cursor *at, size_t which, vec v) {
     if (EXTENT == LONG_ROWS) {
+        if (at->packed) {
+            fetch_ahead(at, EITHER(at->outs, which), at->out);
+        }
         output(at, which, v);
     } else {
         *kept_in_scratch(at, which) = v;
@@ -63,16 +78,7 @@ INLINE vec kept(const cursor *at, size_t which) {
                                : *kept_in_scratch(at, which);
 }
 
-/* For an operation's longest walk: fetches the next tile. */
-INLINE void look_ahead(const cursor *at, size_t which) {
-    if (LANES > 1 && EXTENT != SHORT_ROW) {
-        uintptr_t here = (uintptr_t)EITHER(at->ins, which) + (uintptr_t)at->in * sizeof(real);
-        __builtin_prefetch((const void *)(here + at->ahead)); // NOLINT(performance-no-int-to-ptr)
-    }
-}
-
-/* Of short rows alone: how many options have a greater first input, or an equal one and come first.
- */
+/* Of short rows alone: how many options have a greater input, or an equal one and come first. */
 INLINE words options_ahead(const cursor *at) {
     vec own = input(at, 0);
     words earlier = splat_word(0), later = earlier;

@@ -9,7 +9,8 @@
 
 #include "layout.h"
 
-/* Those that take or give these have too much else to do, for which notes are no help. */
+/* Operations with any of these spend most of their time on steps of their own, and take no notes.
+ */
 enum { HEAVY = ACTIONS | CUT | SECOND_IN | ANY_VALUE };
 
 INLINE bool takes_notes(const tile *t) {
@@ -18,7 +19,10 @@ INLINE bool takes_notes(const tile *t) {
 INLINE bool leads_block(const tile *t) { return takes_notes(t) && RARELY(t->leads); }
 
 typedef struct notes {
-    vec highest, sum, top, log_top;
+    vec highest, sum, log_top;
+    union {
+        vec top, offered;
+    };
 } notes;
 
 INLINE notes *notes_of(const tile *t) { return (notes *)(t->scratch + t->notes_at); }

@@ -28,7 +28,7 @@ typedef struct cursor {
 
     /* How it moves. */
     bool packed, partial; /* constants: the nest in hand, and whether lanes may be empty */
-    size_t chains;        /* a constant too: of each tally but a sum, as one would set the pace */
+    size_t chains;        /* a constant: the partial results of each tally but a sum */
     route route;
     ptrdiff_t in_lane, out_lane, filled;
 
@@ -65,8 +65,8 @@ INLINE route route_of(const tile *t, tallies list) {
     if (HAS_STRANDS) {
         return list.a && list.a->reduction == SUMS ? t->plan->in_order : t->plan->any_order;
     }
-    return (route){1,    t->cols, step_through(t->in_strides), step_through(t->out_strides),
-                   PACE, PACE};
+    ptrdiff_t in = step_through(t->in_strides), out = step_through(t->out_strides);
+    return (route){1, t->cols, in, out, PACE, PACE};
 }
 
 /* For one short row, the scratch holds two rows of kept terms and then the terms of each sum. For
@@ -210,12 +210,6 @@ INLINE void put_aside(const cursor *at, tally *s) {
     }
 }
 
-INLINE void wrap_rows(const plan *p, words *row, words *option) {
-    mask wraps = precedes(splat_word(p->width - 1), *row);
-    *row -= only_words(wraps, splat_word(p->width));
-    *option = plus_one_if(wraps, *option);
-}
-
 INLINE void end_run(cursor *at) {
     if (HAS_STRANDS) {
         FOR_TALLIES(at, put_aside);
@@ -235,27 +229,31 @@ INLINE void end_run(cursor *at) {
     at->run++;
 }
 
+INLINE vec fold_short_row(tally *s, size_t cols) {
+    if (s->reduction != SUMS) {
+        return fold_lanes(s->reduction, s->partial[0], cols);
+    }
+    if (LANES >= CHUNK && cols <= CHUNK) {
+        return sum_of_chunk(s->partial[0]);
+    }
+    size_t vectors = (cols + LANES - 1) / LANES;
+    if (LANES < CHUNK && vectors % 2) {
+        s->parts[vectors] = zeros();
+    }
+    return sum_of_list((real *)s->parts, cols);
+}
+
 INLINE void end_walk(const cursor *at, tally *s) {
     const tile *t = at->t;
-    reduction r = s->reduction;
     if (EXTENT == SHORT_ROW) {
-        size_t vectors = (t->cols + LANES - 1) / LANES;
-        if (r == SUMS && LANES < CHUNK && vectors % 2) {
-            s->parts[vectors] = zeros();
-        }
-        s->value = r == SUMS ? (LANES >= CHUNK && t->cols <= CHUNK
-                                    ? sum_of_chunk(s->partial[0])
-                                    : sum_of_list((real *)s->parts, t->cols))
-                             : fold_lanes(r, s->partial[0], t->cols);
-    } else if (r != SUMS) {
-        s->value = HAS_STRANDS ? combined(r, s->value, so_far(s))
-                   : LANES > 1 ? so_far(s)
-                               : s->partial[0];
-    } else if (HAS_STRANDS) {
+        s->value = fold_short_row(s, t->cols);
+    } else if (!HAS_STRANDS) {
+        s->value = s->reduction == SUMS ? sum_so_far(s, 1, 0) : so_far(s);
+    } else if (s->reduction != SUMS) {
+        s->value = combined(s->reduction, s->value, so_far(s));
+    } else {
         s->value = t->plan->along ? fold_along(s->parts, t->rows)
                                   : fold_across(s->parts, t->rows, t->plan->dense);
-    } else {
-        s->value = sum_so_far(s, 1, 0);
     }
 }
 

@@ -150,21 +150,9 @@ INLINE double sum_segment(cursor *at, weigher *weigh, const void *odds) {
     return BITS_AS(double, sums[0]);
 }
 
-/* The scratch holds a table of sums, and then each row's weights. */
-enum { DRAW_SCRATCH = SEGMENTS * sizeof(per_row) / sizeof(vec) };
-
-INLINE words pick_in_rows(size_t rows, const vec *weights, vec *columns, size_t count,
-                          per_row *target, bool is_share) {
-    to_columns((const real *)weights, (softmax_strides){SEGMENTS, 1}, LANES, SEGMENTS, columns, 0);
-    return pick(rows, columns, VECTORS, count, target, is_share);
-}
-
-/* Called, so that its room is not on the stack during the longer walks. */
-OUTLINE words pick_with_own_room(size_t rows, const vec *weights, size_t count, per_row *target,
-                                 bool is_share) {
-    vec columns[SEGMENTS];
-    return pick_in_rows(rows, weights, columns, count, target, is_share);
-}
+/* The scratch holds a table of sums, and then each row's weights beside their transpose. */
+enum { DRAW_SCRATCH = 2 * SEGMENTS };
+_Static_assert(sizeof(per_row) <= 2 * sizeof(vec), "the table fits");
 
 INLINE words draw_by_segments(const tile *t, weigher *weigh, const void *odds, per_row *target) {
     cursor at;
@@ -203,11 +191,12 @@ INLINE words draw_by_segments(const tile *t, weigher *weigh, const void *odds, p
             *weights++ = at.left > 0 ? weights_at(&at, weigh, odds) : zeros();
         }
     }
-    bool is_share = span == t->cols;
-    return to_words(start.all) +
-           (rows == 1        ? pick(rows, t->scratch, REALS, span, target, is_share)
-            : t->takes & CUT ? pick_in_rows(rows, t->scratch, weights, span, target, is_share)
-                             : pick_with_own_room(rows, t->scratch, span, target, is_share));
+    if (rows > 1) {
+        to_columns((const real *)t->scratch, (softmax_strides){SEGMENTS, 1}, LANES, SEGMENTS,
+                   weights, 0);
+    }
+    return to_words(start.all) + pick(rows, rows > 1 ? weights : t->scratch,
+                                      rows > 1 ? VECTORS : REALS, span, target, span == t->cols);
 }
 
 INLINE per_row read_uniforms(const tile *t) {

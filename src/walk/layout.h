@@ -1,4 +1,4 @@
-/* Cuts a job into tiles, and chooses the walk that suits its layout. */
+/* Cuts a job into tiles, and fills the results of their bad rows. */
 #ifndef SOFTMAX_WALK_LAYOUT_H
 #define SOFTMAX_WALK_LAYOUT_H
 
@@ -12,48 +12,6 @@ enum { FAR_AHEAD = 1 << 18, NEAR_AHEAD = 1024 };
 
 /* Longer rows than this are cut one at a time. */
 enum { TILED_CUTS = 384 };
-
-INLINE bool suits_across(softmax_strides in) { return in.row == 1 && in.col != 1; }
-
-INLINE void plan_along(plan *p, softmax_strides in, softmax_strides out, size_t rows, size_t cols) {
-    p->lane_rows = splat_word(0), p->lane_options = lane_numbers();
-    p->more_rows = 1, p->more_options = 0;
-    p->dense = false;
-    p->packed = in.col == 1 && out.col == 1 && cols >= LANES;
-    p->filled = LANES, p->left = (ptrdiff_t)cols, p->per_run = 0;
-    p->in = (steps){in.col, in.row}, p->out = (steps){out.col, out.row};
-    size_t whole = p->packed ? cols / LANES : 0;
-    p->in_order = (route){rows, whole, LANES * in.col, LANES * out.col, LANES, LANES};
-    p->any_order = (route){rows, whole, LANES * in.col, LANES * out.col, LANES, LANES};
-}
-
-INLINE void plan_across(plan *p, softmax_strides in, softmax_strides out, size_t rows,
-                        size_t cols) {
-    p->packed = false;
-    word width = p->width = (word)rows;
-    p->dense = rows < LANES && in.col == (ptrdiff_t)rows && out.col == in.col && out.row == 1;
-    p->filled = p->per_run = p->dense ? LANES : (ptrdiff_t)rows;
-    p->left = (ptrdiff_t)(cols * rows);
-
-    p->more_rows = (word)p->filled % width, p->more_options = (word)p->filled / width;
-    p->lane_rows = lane_numbers(), p->lane_options = splat_word(0);
-    for (word lane = width; p->dense && lane < LANES; lane += width) {
-        wrap_rows(p, &p->lane_rows, &p->lane_options);
-    }
-    p->in = (steps){1, p->dense ? LANES : in.col},
-    p->out = (steps){out.row, p->dense ? LANES : out.col};
-    bool full = p->filled == LANES && out.row == 1;
-    p->in_order = (route){p->dense ? rows : LANES, full ? cols / LANES : 0,   LANES * in.col,
-                          LANES * out.col,         (ptrdiff_t)(LANES * rows), LANES};
-    p->any_order = p->more_rows ? p->in_order : (route){1,         full ? cols * rows / LANES : 0,
-                                                        p->in.run, p->out.run,
-                                                        p->filled, p->more_options};
-}
-
-OUTLINE void make_plan(plan *p, softmax_strides in, softmax_strides out, size_t rows, size_t cols) {
-    p->along = rows == 1 || !suits_across(in);
-    p->along ? plan_along(p, in, out, rows, cols) : plan_across(p, in, out, rows, cols);
-}
 
 /* Rows elsewhere than in the job, for reading alone. */
 INLINE tile tile_over(const tile *t, plan *p, const real *x, softmax_strides strides, size_t rows,

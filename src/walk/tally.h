@@ -68,7 +68,9 @@ INLINE void take(tally *s, size_t chains, vec v) {
 }
 
 /* Of a tally other than a sum. */
-INLINE vec so_far(const tally *s) { return combined(s->reduction, s->partial[0], s->partial[1]); }
+INLINE vec so_far(const tally *s) {
+    return LANES == 1 ? s->partial[0] : combined(s->reduction, s->partial[0], s->partial[1]);
+}
 
 INLINE vec open_chunk(const tally *s, size_t groups, size_t g) {
     return (s->partial[g] + s->partial[g + groups]) + s->lost[g];

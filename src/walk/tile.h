@@ -4,7 +4,7 @@
 #define SOFTMAX_WALK_TILE_H
 
 #include "../job.h"
-#include "../simd/vector.h"
+#include "plan.h"
 
 /* The interleaved sums of a long row: see tally.h. The back ends that agree in their bits have as
  * many as the widest has lanes. */
@@ -30,35 +30,6 @@ enum { STRANDS = LANES == 1 ? 1 : FUSED ? 512 / REAL_BITS : 4 };
 #else
 #define LIGHT_PASS PASS
 #endif
-
-/* How far apart an array's elements are, from one lane and one run to the next. */
-typedef struct steps {
-    ptrdiff_t lane, run;
-} steps;
-
-/* An order in which to visit a tile: `runs` runs, each starting with `whole` vectors that one load
- * fills. The rest is the change from one vector to the next. */
-typedef struct route {
-    size_t runs, whole;
-    ptrdiff_t in, out, lanes;
-    word options;
-} route;
-
-/* How long rows are walked. Along, the lanes hold neighbouring options of one row. Across, they
- * hold one option of each row; or if the tile is `dense`, which is a few rows with no gap between
- * their columns, whatever lies side by side in memory. */
-typedef struct plan {
-    words lane_rows, lane_options; /* what each lane holds in the first vector */
-    word more_rows, more_options;  /* and how much more in each next run's */
-    word width;                    /* at which a dense tile's rows wrap to the next option */
-    bool along, dense, packed;
-    ptrdiff_t filled; /* the lanes that a vector can fill */
-    ptrdiff_t left,
-        per_run; /* the lanes to the first run's end, and how many fewer to the next's */
-    steps in, out;
-    route in_order, any_order; /* of summation */
-
-} plan;
 
 typedef struct tile {
     unsigned takes;

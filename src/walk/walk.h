@@ -4,8 +4,8 @@
  *   across   a row in each lane, and an option after another
  *   along    neighbouring options in the lanes, and a row after another
  *
- * Both are runs of evenly spaced vectors. Along, a run is a row. Across, it is the options that one
- * lane would meet along, so both add the same numbers in the same order. */
+ * Both are runs of evenly spaced vectors. Along, a run is a row. Across, each lane of a run has the
+ * options that one lane would meet along, so both add the same numbers in the same order. */
 #ifndef SOFTMAX_WALK_WALK_H
 #define SOFTMAX_WALK_WALK_H
 
@@ -58,7 +58,7 @@ enum { UNROLL = CHUNK, COMPACT = 1, SELDOM_RUN = 0 };
 #define PADDED(...) FIRST_FOUR(__VA_ARGS__, NULL, NULL, NULL, NULL)
 
 /* One short row has few vectors, and the portable back end is kept small. */
-enum { HAS_NESTS = LANES > 1 && FUSED &&EXTENT != SHORT_ROW };
+enum { HAS_NESTS = (LANES > 1 && EXTENT != SHORT_ROW && FUSED) };
 
 /* On short rows, an operation with several results spends its time elsewhere. */
 INLINE bool suits_unrolling(const tile *t) {

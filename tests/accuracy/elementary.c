@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 enum { SKIPPED = 77 };
-static const double EXP_BOUND = 1.5, LOG_BOUND = 2;
+static const double EXP_BOUND = 1.5, LOG_BOUND = 2, QUICK_LOG_BOUND = 4;
 
 typedef BY_PRECISION(double, long double) wider;
 
@@ -25,7 +25,7 @@ static void note(worst *w, real input, real got, wider wanted) {
     }
 }
 
-static void measure(real x, worst *of_exp, worst *of_log) {
+static void measure(real x, worst *of_exp, worst *of_log, worst *of_quick) {
     const long double log2e = 0x1.71547652b82fe1777d0ffda0d23ap0L;
     const real high = (real)log2e;
     const real low = (real)(REAL_BITS == 32 ? log2e - high : 0x1.777d0ffda0d24p-56);
@@ -35,6 +35,7 @@ static void measure(real x, worst *of_exp, worst *of_log) {
     }
     if (x >= two_to(MIN_POWER) && x <= REAL_MAX && x != 1) {
         note(of_log, x, log_ratio(x, 1, x - 1, 0), BY_PRECISION(log, logl)(x));
+        note(of_quick, x, quick_log_ratio(x, 1), BY_PRECISION(log, logl)(x));
     }
 }
 
@@ -48,7 +49,7 @@ int main(int argc, char **argv) {
     if (sizeof(wider) == sizeof(real)) {
         return SKIPPED;
     }
-    worst of_exp = {0}, of_log = {0};
+    worst of_exp = {0}, of_log = {0}, of_quick = {0};
     uint64_t count = UINT64_C(1) << (argc > 1 ? BY_PRECISION(32, 28) : 20);
     softmax_prng prng;
     softmax_prng_seed(&prng, 1);
@@ -58,9 +59,9 @@ int main(int argc, char **argv) {
         if (REAL_BITS == 64 && i % 4) {
             x = (real)((2 * softmax_prng_uniform(&prng) - 1) * (i % 2 ? 3 : 708));
         }
-        measure(x, &of_exp, &of_log);
+        measure(x, &of_exp, &of_log, &of_quick);
     }
-    printf("exp %.2f ULP at %a, log %.2f ULP at %a\n", of_exp.ulp, of_exp.input, of_log.ulp,
-           of_log.input);
-    return !(of_exp.ulp <= EXP_BOUND && of_log.ulp <= LOG_BOUND);
+    printf("exp %.2f ULP at %a, log %.2f ULP at %a, quick log %.2f ULP at %a\n", of_exp.ulp,
+           of_exp.input, of_log.ulp, of_log.input, of_quick.ulp, of_quick.input);
+    return !(of_exp.ulp <= EXP_BOUND && of_log.ulp <= LOG_BOUND && of_quick.ulp <= QUICK_LOG_BOUND);
 }

@@ -12,7 +12,7 @@ static void check_shape(operation op, size_t rows, size_t cols, dice *d) {
 static void every_short_length(operation op) {
     dice d = 10;
     for (size_t cols = 1; cols <= 140; cols++) {
-        check_shape(op, cols <= 34 ? 19 : 2, cols, &d);
+        check_shape(op, cols <= 50 ? 19 : 2, cols, &d);
     }
 }
 
@@ -37,7 +37,7 @@ static void lengths_around_powers_of_two(operation op) {
 
 static void row_counts_around_the_vector_widths(operation op) {
     static const size_t counts[] = {1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 255, 256, 257};
-    static const size_t lengths[] = {1, 2, 3, 4, 8, 35};
+    static const size_t lengths[] = {1, 2, 3, 4, 8, 35, 51};
     dice d = 12;
     for (size_t c = 0; c < COUNT(counts); c++) {
         for (size_t l = 0; l < COUNT(lengths); l++) {
@@ -46,11 +46,34 @@ static void row_counts_around_the_vector_widths(operation op) {
     }
 }
 
+/* Column-major, these share vectors in another pattern for each count of rows. */
+static void few_long_rows(operation op) {
+    dice d = 29;
+    for (size_t rows = 2; rows <= 17; rows++) {
+        check_shape(op, rows, 64 + rows, &d);
+        check_shape(op, rows, 129 - rows % 3, &d);
+    }
+}
+
+/* Short rows are worked on in blocks, so one row's noise must not depend on where it falls. */
+static void noise_in_one_row_of_many(operation op) {
+    dice d = 30;
+    for (size_t row = 0; row < 70; row += 3) {
+        problem p = ordinary(op, 70, 3, &d);
+        p.per_row = true;
+        for (size_t i = 0; i < p.rows; i++) {
+            p.policy[i] = (softmax_policy){1.5, (i == row) == (row % 2) ? 0.25 : 0};
+        }
+        check_every_path(&p);
+        free_problem(&p);
+    }
+}
+
 /* A long run of ordinary rows, and then the same with one unusual value among them. */
 static void many_rows_under_one_policy(operation op) {
     dice d = 27;
-    for (size_t cols = 2; cols <= 200; cols += cols < 34 ? 1 : 31) {
-        problem p = ordinary(op, cols <= 4 ? 700 : cols <= 34 ? 103 : 35, cols, &d);
+    for (size_t cols = 2; cols <= 200; cols += cols < 34 ? 1 : cols < 48 ? 7 : 31) {
+        problem p = ordinary(op, cols <= 4 ? 700 : cols <= 48 ? 103 : 35, cols, &d);
         p.per_row = false;
         p.policy->beta = fabs(p.policy->beta);
         check_every_path(&p);
@@ -171,6 +194,8 @@ const test shape_tests[] = {
     FOR_EACH(middling_lengths),
     FOR_EACH(lengths_around_powers_of_two),
     FOR_EACH(row_counts_around_the_vector_widths),
+    FOR_EACH(few_long_rows),
+    FOR_EACH_TAKING(POLICY, noise_in_one_row_of_many),
     FOR_EACH(many_rows_under_one_policy),
     FOR_EACH(every_pair_of_layouts),
     FOR_EACH(every_alignment),

@@ -51,8 +51,8 @@ INLINE words power_field(vec biased) { return bits_of(biased) << (FRACTION_BITS 
 
 /* 2^e, for e under MAX_POWER. NaN gives NaN, and -inf gives 0.
  *
- * Worst sampled error of exp(x) with FMA, by tests/accuracy/elementary.c:
- * 1.16 ULP at 0x1.f62ed8p-1 (float), 1.03 ULP at -0x1.b1311329696bbp+0 (double). */
+ * Worst error of exp(x) with FMA, by tests/accuracy/elementary.c on every float and 2^28 doubles:
+ * 1.19 ULP at -0x1.96b4dcp+1 (float), 1.04 ULP at -0x1.07139a0b2c67fp+5 (double). */
 INLINE vec exp2_of(exponent e) {
     mask in_range = not_below(e.biased, splat(POWER_BIAS + LEAST_POWER));
     words entry = bits_of(look_up(EXP2_EIGHTHS, bits_of(e.biased)));

@@ -28,8 +28,8 @@ INLINE beside bring_beside(vec a, vec b) {
 /* log(2^power a / b), for normal a and b and a whole power. Near a = b, the digits come from
  * `excess`, which is a - b as well as the caller knows it. An a of 0 gives a finite number.
  *
- * Worst sampled error of log(x) with FMA, by tests/accuracy/elementary.c:
- * 0.92 ULP at 0x1.7ae7e2p-2 (float), 1.28 ULP at 0x1.9da418768e831p+0 (double). */
+ * Worst error of log(x) with FMA, by tests/accuracy/elementary.c on every float and 2^28 doubles:
+ * 0.97 ULP at 0x1.7f01f2p-2 (float), 1.32 ULP at 0x1.7d78d04a46038p-2 (double). */
 INLINE vec log_ratio(vec a, vec b, vec excess, vec power) {
     beside n = bring_beside(a, b);
     vec gap = where(equal(n.near, a), excess, n.near - b);
@@ -39,7 +39,7 @@ INLINE vec log_ratio(vec a, vec b, vec excess, vec power) {
     return mul_add(power + n.octaves, splat(LN2), mul_add(-s, fall, f));
 }
 
-/* log(a / b) with one division, for the terms of a sum. Likewise:
+/* log(a / b) with one division, for the terms of a sum. Its worst error, likewise:
  * 2.91 ULP at 0x1.21d9c2p+0 (float), 2.99 ULP at 0x1.105943b26f141p+0 (double). */
 INLINE vec quick_log_ratio(vec a, vec b) {
     beside n = bring_beside(a, b);

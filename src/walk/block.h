@@ -40,12 +40,14 @@ INLINE void next_tile(tile *t, const block *b) {
 }
 
 /* The statement after this runs for each tile t of a block, with its policy p. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define EACH_TILE(t, p, b)                                                                         \
     tile t[1] = {(b)->first};                                                                      \
     t->takes = POLICY, t->rows = LANES, t->leads = NULL;                                           \
     const void *p = (b)->policy;                                                                   \
     for (size_t left = (b)->tiles; left > 0;                                                       \
          left--, next_tile(t, b), p = (const char *)p + (b)->policy_step)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Returns the share, with `reserved` vectors for policies. */
 INLINE size_t share_out(tile *t, size_t vectors, bool rereads, size_t reserved) {

@@ -50,6 +50,7 @@ INLINE void start_job(tile *t, const softmax_job *job, softmax_strides in, softm
     t->in_strides = in;
     t->out_strides = outs_of(t->takes) ? out : in;
     t->policy = NULL;
+    t->leads = NULL;
     t->plan = NULL;
     t->room[0] = find_room(t, 0);
     t->room[1] = find_room(t, 1);

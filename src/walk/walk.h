@@ -74,7 +74,8 @@ INLINE bool suits_unrolling(const tile *t) {
         if (HAS_NESTS && (size) == UNROLL && suits_unrolling(t)) {                                 \
             WALK_WHOLE(at, CHUNK, opening, __VA_ARGS__)                                            \
         } else if (HAS_NESTS && HAS_STRANDS && (size) != SELDOM_RUN && at->route.whole) {          \
-            WALK_WHOLE(at, 1, (size) == COMPACT ? opening : (void)0, __VA_ARGS__)                  \
+            WALK_WHOLE(                                                                            \
+                at, 1, if ((size) == COMPACT) { opening; }, __VA_ARGS__)                           \
         } else {                                                                                   \
             for (start_any(at); start_run(at); end_run(at)) {                                      \
                 do                                                                                 \

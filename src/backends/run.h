@@ -38,6 +38,7 @@ INLINE softmax_status run_long_rows(operation *op, tile *t, const softmax_batch 
     policy p;
     bool per_row = decode_shared(t, batch, &p);
     plan walk;
+    walk.along = true;
     t->plan = &walk;
     softmax_status status = SOFTMAX_OK;
     for (size_t most = rows_per_tile(t), end = first + rows, planned = 0; first < end;

@@ -84,7 +84,7 @@ INLINE void plan_across(plan *p, softmax_strides in, softmax_strides out, size_t
 }
 
 OUTLINE void make_plan(plan *p, softmax_strides in, softmax_strides out, size_t rows, size_t cols) {
-    p->along = rows == 1 || !suits_across(in);
+    p->along = rows <= 1 || !suits_across(in);
     p->along ? plan_along(p, in, out, rows, cols) : plan_across(p, in, out, rows, cols);
 }
 

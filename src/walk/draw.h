@@ -7,97 +7,13 @@
 #define SOFTMAX_WALK_DRAW_H
 
 #include "layout.h"
+#include "pick.h"
 
 /* In a segment, option j goes to the sum j % SEGMENT_SUMS. */
-enum { SEGMENTS = 16, SEGMENT_SUMS = LANES > 1 ? 8 : 1 };
+enum { SEGMENT_SUMS = LANES > 1 ? 8 : 1 };
 
 /* The weights of the scores x, given what the operation has prepared in `odds`. */
 typedef vec weigher(const cursor *at, const void *odds, vec x);
-
-typedef struct per_row {
-    doubles part[PARTS];
-} per_row;
-
-/* A list's entries: a vector for each, a real that serves all lanes, or a per_row. */
-typedef enum entries { VECTORS, REALS, SUMS_IN_DOUBLE } entries;
-
-INLINE doubles entry(const void *list, entries form, size_t i, size_t part) {
-    return form == VECTORS ? widen(((const vec *)list)[i], part)
-           : form == REALS ? splat_double(((const real *)list)[i])
-                           : ((const per_row *)list)[i].part[part];
-}
-
-/* The first entry whose running sum is over the target, which then counts from that entry's start.
- * On the first level, the target is still a share of the total. A u of 1 or a rounding may pass
- * every entry: that gives the last positive one, here and on the levels below. */
-INLINE words pick_inline(size_t rows, const void *list, entries form, size_t count, per_row *target,
-                         bool is_share) {
-    per_row index;
-    UNROLLED
-    for (size_t part = 0; part < PARTS; part++) {
-        doubles zero = splat_double(0), sum = zero, before = zero, passed = zero;
-        if (part * DOUBLES < rows) {
-            for (size_t i = 0; is_share && i < count; i++) {
-                sum += entry(list, form, i, part);
-            }
-            doubles goal = is_share ? target->part[part] * sum : target->part[part];
-            sum = zero;
-            for (size_t i = 0; i < count; i++) {
-                sum += entry(list, form, i, part);
-                before = EXTENT == LONG_ROWS ? where_at_most(sum, goal, sum, before) : zero;
-                passed += where_at_most(sum, goal, splat_double(1), zero);
-            }
-            target->part[part] = where_at_most(sum, goal, splat_double(INFINITY), goal - before);
-        }
-        index.part[part] = passed;
-    }
-    vec found = narrow(index.part);
-    mask past = equal(found, splat((real)(int32_t)count));
-    if (RARELY(lane_bits(past) & ((1U << rows) - 1))) {
-        found = where(past, zeros(), found);
-        for (size_t i = 0; i < count; i++) {
-            UNROLLED
-            for (size_t part = 0; part < PARTS; part++) {
-                index.part[part] = where_at_most(entry(list, form, i, part), splat_double(0),
-                                                 splat_double(0), splat_double(1));
-            }
-            found =
-                where(past & below(zeros(), narrow(index.part)), splat((real)(int32_t)i), found);
-        }
-    }
-    return bits_of(found + ROUNDER) % (2 * SHORT);
-}
-
-#if LANES == 1
-/* The same with the fewest operations on doubles, which such a CPU may have to emulate. Doubles
- * that are not negative compare as their bits do. */
-OUTLINE words pick(size_t rows, const void *list, entries form, size_t count, per_row *target,
-                   bool is_share) {
-    double ends[SEGMENTS], goal = unsigned_part(*target->part);
-    size_t last = 0, found = 0;
-    (void)rows;
-    for (size_t i = 0; i < count; i++) {
-        double weight = entry(list, form, i, 0);
-        ends[i] = unsigned_part(i ? ends[i - 1] + weight : weight);
-        last = is_zero(weight) ? last : i;
-    }
-    goal = is_share ? goal * ends[count - 1] : goal;
-    while (found < count && double_bits(ends[found]) <= double_bits(goal)) {
-        found++;
-    }
-    if (form != REALS) {
-        *target->part = found == count ? INFINITY : found ? goal - ends[found - 1] : goal;
-    }
-    return (words)(found == count ? last : found);
-}
-#else
-OUTLINE words pick(size_t rows, const void *list, entries form, size_t count, per_row *target,
-                   bool is_share) {
-    return form == REALS     ? pick_inline(1, list, REALS, count, target, is_share)
-           : form == VECTORS ? pick_inline(rows, list, VECTORS, count, target, is_share)
-                             : pick_inline(rows, list, SUMS_IN_DOUBLE, count, target, is_share);
-}
-#endif
 
 /* Puts a cursor along the options of one long row, from `start` to before `end`. */
 INLINE void seek(cursor *at, size_t row, size_t start, size_t end) {
@@ -150,6 +66,51 @@ INLINE double sum_segment(cursor *at, weigher *weigh, const void *odds) {
     return BITS_AS(double, sums[0]);
 }
 
+INLINE per_row plus(per_row a, per_row b) {
+    UNROLLED
+    for (size_t part = 0; part < PARTS; part++) {
+        a.part[part] += b.part[part];
+    }
+    return a;
+}
+
+/* One of a segment's sums, for every row of a column-major tile. */
+INLINE per_row sum_columns(const tile *t, weigher *weigh, const void *odds, size_t col,
+                           size_t end) {
+    cursor at;
+    start_walk(&at, t, PADDED(NULL));
+    at.view = AS_IS, at.partial = true, at.visited = 0;
+    at.in_lane = 1, at.left = at.filled = (ptrdiff_t)t->rows;
+    per_row sum = {{splat_double(0)}};
+    for (; col < end; col += SEGMENT_SUMS) {
+        at.option = splat_word((word)col), at.in = offset_of(t->in_strides, 0, col);
+        vec weights = rounded(weights_at(&at, weigh, odds));
+        UNROLLED
+        for (size_t part = 0; part < PARTS; part++) {
+            sum.part[part] += widen(weights, part);
+        }
+    }
+    return sum;
+}
+
+/* Folds the eight sums as sum_segment does. */
+INLINE per_row sum_segment_across(const tile *t, weigher *weigh, const void *odds, size_t start,
+                                  size_t end) {
+    const per_row none = {{splat_double(0)}};
+    per_row all = none, half = none, quarter = none;
+    for (size_t i = 0; i < 8; i++) {
+        size_t first = i % 2 * 4 + i / 2 % 2 * 2 + i / 4;
+        quarter = plus(quarter, sum_columns(t, weigh, odds, start + first, end));
+        if (i % 2 == 1) {
+            half = plus(half, quarter), quarter = none;
+        }
+        if (i % 4 == 3) {
+            all = plus(all, half), half = none;
+        }
+    }
+    return all;
+}
+
 /* The scratch holds a table of sums, and then each row's weights beside their transpose. */
 enum { DRAW_SCRATCH = 2 * SEGMENTS };
 _Static_assert(sizeof(per_row) <= 2 * sizeof(vec), "the table fits");
@@ -169,10 +130,16 @@ INLINE words draw_by_segments(const tile *t, weigher *weigh, const void *odds, p
         length += length > CHUNK * SEGMENTS ? -length % (CHUNK * SEGMENTS) : 0;
         size_t count = (span - 1) / length + 1;
         per_row *table = (per_row *)t->scratch;
-        for (size_t i = 0; rows < LANES && i < count; i++) {
+        /* Only on the first level do the rows' segments lie side by side. */
+        bool across = HAS_STRANDS && span == t->cols && !t->plan->along && 4 * rows >= LANES;
+        for (size_t i = 0; across && i < count; i++) {
+            table[i] =
+                sum_segment_across(t, weigh, odds, i * length, least((i + 1) * length, span));
+        }
+        for (size_t i = 0; !across && rows < LANES && i < count; i++) {
             table[i] = (per_row){{splat_double(0)}};
         }
-        for (size_t row = 0; row < rows; row++) {
+        for (size_t row = 0; !across && row < rows; row++) {
             size_t from = (size_t)start.each[row], end = least(from + span, t->cols);
             for (size_t i = 0; i < count; i++, from += length) {
                 seek(&at, row, least(from, end), least(from + length, end));

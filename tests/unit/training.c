@@ -102,6 +102,9 @@ static void upstream_difference_would_overflow(void) {
     const double huge = in_f32 ? 0x1.8p127 : 0x1.8p1023;
     EXPECT(BACKWARD, .beta = 1, .x = LIST(0.25, 0.75), .y = LIST(huge, -huge),
            .each = LIST(0.375 * huge, -0.375 * huge));
+    /* Weights need not be probabilities, and then their product with the difference overflows. */
+    EXPECT(BACKWARD, .beta = 0x1p-6, .x = LIST(8), .y = LIST(huge / 8),
+           .each = LIST(-7 * (huge / 64)));
 }
 
 const test training_tests[] = {

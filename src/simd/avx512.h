@@ -73,7 +73,9 @@ INLINE mask precedes(words a, words b) {
 }
 INLINE mask negated(mask m) { return (mask)~m; }
 INLINE mask is_finite(vec v) {
-    return negated(BY_PRECISION(_mm512_fpclass_ps_mask, _mm512_fpclass_pd_mask)(v, 0x99));
+    enum { NAN_OR_INFINITE = 0x99 };
+    return negated(BY_PRECISION(_mm512_fpclass_ps_mask(v, NAN_OR_INFINITE),
+                                _mm512_fpclass_pd_mask(v, NAN_OR_INFINITE)));
 }
 INLINE mask first_lanes(size_t count) { return (mask)((1U << count) - 1); }
 INLINE unsigned lane_bits(mask m) { return m; }

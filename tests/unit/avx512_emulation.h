@@ -31,9 +31,16 @@ static inline __m256 half_of(simde__m512 v, int half) {
     return _mm256_loadu_ps((const float *)&v + 8 * half);
 }
 
+/* The only classes that the back end asks for are NaN and the infinities. */
+#define NOT_FINITE(type, v) ~simde_mm512_cmp_##type##_mask((v) - (v), (v) - (v), SIMDE_CMP_EQ_OQ)
+
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #undef _mm512_extractf32x8_ps
 #define _mm512_extractf32x8_ps half_of
+#undef _mm512_fpclass_ps_mask
+#undef _mm512_fpclass_pd_mask
+#define _mm512_fpclass_ps_mask(v, classes) (__mmask16) NOT_FINITE(ps, v)
+#define _mm512_fpclass_pd_mask(v, classes) (__mmask8) NOT_FINITE(pd, v)
 #define _mm512_cvtps_pd(v) __builtin_convertvector(v, simde__m512d)
 #define _mm512_cvtpd_ps(v) __builtin_convertvector(v, __m256)
 #define _mm512_maskz_loadu_ps(mask, from) load_lanes(mask, from, 4)

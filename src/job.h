@@ -79,14 +79,13 @@ INLINE size_t ranking_width(const softmax_job *job) {
     return job->cut->top_k && job->cut->top_k < job->cols ? job->cut->top_k : job->cols;
 }
 
-/* Each operation has a kernel for each of these extents.  */
+/* Each operation has a kernel for each of these extents. */
 #define SHORT_ROW 0
 #define SHORT_ROWS 1
 #define LONG_ROWS 2
 enum { EXTENTS = 3 };
 
-/* A short row has to fit the scratch. Operations whose results agree in their bits have one limit.
- */
+/* A short row has to fit the scratch. Operations that agree in their bits have the same limit. */
 enum { SHORT_PAIR = 24, SHORT = 32, SHORT_PLAIN = 48 };
 #define LONGEST_SHORT(takes)                                                                       \
     ((takes)&SECOND_IN                             ? SHORT_PAIR                                    \

@@ -151,7 +151,7 @@ INLINE exponent exponent_at(const cursor *at, const terms *e, vec x) {
 }
 
 INLINE vec term_at(const cursor *at, const terms *e, vec x) {
-    return term_of(at->view, e, level_of(at->view, e, x));
+    return exp2_of(exponent_at(at, e, x));
 }
 
 /* The term that an earlier walk kept if it had room, and otherwise a new one. */

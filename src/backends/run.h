@@ -43,7 +43,7 @@ INLINE softmax_status run_long_rows(operation *op, tile *t, const softmax_batch 
     softmax_status status = SOFTMAX_OK;
     for (size_t most = rows_per_tile(t), end = first + rows, planned = 0; first < end;
          first += rows) {
-        rows = least(most, end - first);
+        rows = rows_from(t, first, end, most);
         if (HAS_STRANDS) {
             if (rows != planned) {
                 make_plan(&walk, t->in_strides, t->out_strides, planned = rows, t->cols);
@@ -95,7 +95,7 @@ INLINE softmax_status run_short_rows(operation *op, tile *t, size_t vectors,
     block b = {*t, 0, share, own, per_row ? share * sizeof(vec) : 0};
     softmax_status status = SOFTMAX_OK;
     for (size_t end = first + rows; first < end; first += rows) {
-        rows = least(most, end - first);
+        rows = rows_from(t, first, end, most);
         open_block(t, share, first, rows);
         if (per_row) {
             read_block_policies(own, share, t->job, first, rows);

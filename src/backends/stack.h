@@ -38,11 +38,9 @@ enum { SPILLS_MUCH = false };
      ((takes)&SECOND_IN ? 2 : 1) * (size_t)LONGEST_SHORT(takes) * sizeof(vec) + sizeof(policy) +   \
          ((takes)&HEAVY ? 0 : sizeof(notes)))
 
-/* With vectors of 64 bytes, some compilers' frames would still pass the bound: Clang's for several
- * operations, and a later GCC's for kl. There the AVX2 kernel serves, which gives the same bits. */
+/* With vectors of 64 bytes, Clang's frames for these operations would still pass the bound. There
+ * the AVX2 kernel serves, which gives the same bits. */
 #define KEEPS_TO_AVX2(takes)                                                                       \
-    (sizeof(vec) == 64 &&                                                                          \
-     (SPILLS_MUCH ? (takes) & (ACTIONS | RNG | CUT | SECOND_IN)                                    \
-                  : __GNUC__ > 12 && EXTENT == LONG_ROWS && (takes)&SECOND_IN && (takes)&VALUE))
+    (SPILLS_MUCH && sizeof(vec) == 64 && (takes) & (ACTIONS | RNG | CUT | SECOND_IN))
 
 #endif

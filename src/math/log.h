@@ -33,7 +33,8 @@ INLINE beside bring_beside(vec a, vec b) {
 INLINE vec log_ratio(vec a, vec b, vec excess, vec power) {
     beside n = bring_beside(a, b);
     vec gap = where(equal(n.near, a), excess, n.near - b);
-    vec f = gap / b, s = gap / (n.near + b), square = s * s;
+    vec f = gap / b, s = gap / (n.near + b);
+    vec square = mul_add(s, s, splat(two_to(MIN_POWER / 2))); /* never a slow subnormal */
     /* 2 s is f - s f, in which the rounding of s counts for little. */
     vec fall = mul_add(-square, POLYNOMIAL(LOG_SERIES, square), f);
     return mul_add(power + n.octaves, splat(LN2), mul_add(-s, fall, f));

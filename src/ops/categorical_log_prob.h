@@ -54,10 +54,13 @@ INLINE void categorical_log_prob(tile *t, const policy *p) {
     if (t->out[0]) {
         mask counts = (on_offer(given.score) | negated(far)) & negated(given.missed);
         vec passes = only(equal(own, unclamped), splat(1));
-        vec inverse = two_to(LIFT) / z.total, per_clamped = two_to(LIFT) / total;
-        vec not_own = other_terms(z, equal(given.score, e.peak), scaled(unclamped, power));
+        vec inverse = two_to(LIFT) / z.total;
+        vec not_own =
+            other_terms(z, equal(given.score, e.peak), term_beside_total(unclamped, power));
         vec own_slope = passes * (not_own * inverse);
-        vec held_share = held.value / z.total, free_share = free.value / total;
+        /* These two share the lift, as either may be tiny. */
+        vec held_share = held.value / (z.total * two_to(-HEADROOM));
+        vec per_clamped = two_to(LIFT - HEADROOM) / total, free_share = free.value / total;
         EACH_OPTION_COMPACT(at, t, (NULL), {
             pair term = both_terms(at, &e, &b);
             vec c = clamped(at, &b, term.low), s = term.high * of_row(at, inverse);

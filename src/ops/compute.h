@@ -7,10 +7,13 @@
 INLINE void compute(tile *t, const policy *p) {
     terms e;
     find_peak(t, p, 0, &e);
-    vec total = find_total(t, &e, true);
+    vec total = find_total(t, &e, !is_crowded(t));
     check_total(t, total, 0);
     divisor inverse = divisor_of(t, total);
-    EACH_OPTION(at, t, (NULL), { output(at, 0, share_of(at, kept(at, 0), inverse)); });
+    EACH_OPTION(at, t, (NULL), {
+        vec term = in_crowded_tile(at) ? term_at(at, &e, input(at, 0)) : kept(at, 0);
+        output(at, 0, share_of(at, term, inverse));
+    });
 }
 
 #endif

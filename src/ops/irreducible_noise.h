@@ -8,16 +8,23 @@ typedef struct census {
     vec total, offered;
 } census;
 
-/* Keeps the terms, with NaN for the options that are not on offer, which is lowered to 0. */
+/* NaN for an option that is not on offer, which is lowered to 0. */
+INLINE vec marked(const cursor *at, vec term) {
+    return where(on_offer(input(at, 0)), term, splat(NAN));
+}
+
 INLINE census take_census(const tile *t, const terms *e) {
+    bool keeps = !is_crowded(t);
     TALLY(total, SUMS);
     TALLY(offered, COUNTS);
     EACH_OPTION_AFTER(at, t, (&total, &offered), UNROLL, power, exponent_at, e, 0, {
-        vec x = input(at, 0), term = exp2_of(power);
+        vec term = exp2_of(power);
         look_ahead(at, 0);
         add(at, &total, term);
-        count(at, &offered, on_offer(x));
-        keep(at, 0, where(on_offer(x), term, splat(NAN)));
+        count(at, &offered, on_offer(input(at, 0)));
+        if (keeps) {
+            keep(at, 0, marked(at, term));
+        }
     });
     return (census){total.value, to_real(bits_of(offered.value))};
 }
@@ -44,7 +51,8 @@ INLINE void irreducible_noise(tile *t, const policy *p) {
     vec high = inverse.high * p->keep, low = inverse.low * p->keep;
     vec lapse = raised_xi(p) * two_to(LIFT - HEADROOM) / c.offered;
     EACH_OPTION(at, t, (NULL), {
-        vec term = kept(at, 0), least = mul_add(term, of_row(at, low), of_row(at, lapse));
+        vec term = in_crowded_tile(at) ? marked(at, term_at(at, &e, input(at, 0))) : kept(at, 0);
+        vec least = mul_add(term, of_row(at, low), of_row(at, lapse));
         output(at, 0, lowered(mul_add(term, of_row(at, high), least)));
     });
 }

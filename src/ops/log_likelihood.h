@@ -43,7 +43,7 @@ INLINE void log_likelihood(tile *t, const policy *p) {
     vec inverse = two_to(LIFT) / m.z.total;
     put_values(t, t->job->value[0], l.log_prob);
     if (d_beta) {
-        vec mean = leads.value / m.z.total;
+        vec mean = part_of(leads.value, m.z.total);
         put_values(t, d_beta, only(l.counts, l.meant * mean / scale + 0));
     }
     if (d_xi) {
@@ -52,9 +52,9 @@ INLINE void log_likelihood(tile *t, const policy *p) {
     }
     if (t->out[0]) {
         vec beta = p->beta, more = p->beta_more;
-        vec per_term = only(l.counts, l.meant * inverse), own = lowered(l.others * per_term);
+        vec per_term = only(l.counts, l.meant * inverse), own = lowered_product(l.others, per_term);
         EACH_OPTION_COMPACT(at, t, (NULL), {
-            vec other = 0 - lowered(term_again(at, &m.e, 0) * of_row(at, per_term));
+            vec other = 0 - lowered_product(term_again(at, &m.e, 0), of_row(at, per_term));
             vec slope = where(is_action(at, given), of_row(at, own), other);
             output(at, 0, slope * of_row(at, beta) * of_row(at, more));
         });

@@ -84,7 +84,11 @@ INLINE partition find_partition(const tile *t, const terms *e, size_t which, boo
     return takes_notes(t) ? noted_partition(t) : sum_apart(t, &passed, which, keeps);
 }
 
-INLINE vec log_top_of(partition z) { return log_ratio(z.top, z.total, -z.rest, zeros()); }
+/* What goes into the rest and comes out again keeps a tiny share from being a slow subnormal. */
+INLINE vec log_top_of(partition z) {
+    vec least = splat(two_to(MIN_POWER + 1));
+    return log_ratio(z.top, z.total, mul_add(z.total, -least, -z.rest), zeros()) + least;
+}
 
 OUTLINE void note_logs(const block *restrict b) {
     EACH_TILE(t, p, b) { notes_of(t)->log_top = log_top_of(noted_partition(t)); }
@@ -97,6 +101,10 @@ INLINE vec log_top_share(const tile *t, partition z) {
     }
     return takes_notes(t) ? notes_of(t)->log_top : log_top_of(z);
 }
+
+/* A term that was found over 2^power, to subtract from a total. The floor is lost in that, and
+ * keeps it from being subnormal. */
+INLINE vec term_beside_total(vec term, vec power) { return scaled(larger(term, splat(1)), power); }
 
 /* The sum of the terms other than an option's own. Only the peak's can be over half the total. */
 INLINE vec other_terms(partition z, mask is_peak, vec own) {

@@ -72,7 +72,7 @@ INLINE void appraise(const tile *t, const policy *p, appraisal *a) {
     find_peak(t, p, 0, &m->e);
     vec standings = sum_with_standings(t, m);
     mix(t, p, m, false);
-    a->mean_standing = standings / m->z.total;
+    a->mean_standing = part_of(standings, m->z.total);
     a->entropy = 0 - m->log_top - a->mean_standing;
     a->noisy_top = zeros();
     if (m->noisy) {

@@ -61,13 +61,16 @@ INLINE void set_peak(const tile *t, const policy *p, terms *e, vec highest) {
         e->peak *= magnified;
         e->stretch = smaller(e->stretch * (most / magnified), splat(two_to(MAX_POWER)));
     }
-    mask beyond = below(splat((real)SOFTMAX_SHIFT_THRESHOLD), magnitude(e->peak) * e->slope);
+    vec size = magnitude(e->peak) * e->slope;
+    mask beyond = below(splat((real)SOFTMAX_SHIFT_THRESHOLD), size);
     vec bias = splat(POWER_BIAS + HEADROOM);
     e->shifts = rows_in(t, beyond);
     e->shift = zeros();
     e->bias = mul_add(-e->peak, e->rate.high, bias);
     if (RARELY(e->shifts)) {
-        e->shift = only(beyond, e->peak);
+        /* Less two bits, so that a double's gap to it is exact up to four times as far from 0. */
+        words dropped = only_words(below(size, splat(4096)), splat_word(BY_PRECISION(0, 3)));
+        e->shift = only(beyond, from_bits(bits_of(e->peak) & ~dropped));
         e->bias = where(beyond, bias, e->bias);
     }
 }
@@ -128,26 +131,27 @@ INLINE void check_peak(tile *t, vec highest) {
     }
 }
 
-/* With `exact`, the rounding of level - shift is carried along, as a term of any size needs. */
-INLINE exponent exponent_of(view v, const terms *e, vec level, bool exact) {
+/* With `far`, it holds for a term of any size, and otherwise for one that is not 0. A float with
+ * such a term is within a factor of 2 of a shift, so their difference is exact. A double's is too,
+ * unless the shift is the larger, and then Dekker's sum finds what was lost. */
+INLINE exponent exponent_of(view v, const terms *e, vec level, bool far) {
     pair rate = {seen(v, e->rate.high), seen(v, e->rate.low)};
-    exponent power = split_product(RARELY(e->shifts) ? level - seen(v, e->shift) : level, rate,
-                                   seen(v, e->bias));
-    if (exact && RARELY(e->shifts)) {
-        power.remainder =
-            mul_add(two_sum(level, -seen(v, e->shift)).low, rate.high, power.remainder);
+    vec shift = seen(v, e->shift), gap = RARELY(e->shifts) ? level - shift : level;
+    exponent power = split_product(gap, rate, seen(v, e->bias));
+    if ((far || REAL_BITS == 64) && RARELY(e->shifts)) {
+        vec lost = far ? two_sum(level, -shift).low : level - (gap + shift);
+        power.remainder = mul_add(lost, rate.high, power.remainder);
     }
     return power;
 }
 
-/* 0 for an option not on offer, and NaN for a bad score, which the total then shows. A float whose
- * term is not 0 is within a factor of 2 of a shift, so their difference is exact. */
+/* 0 for an option not on offer, and NaN for a bad score, which the total then shows. */
 INLINE vec term_of(view v, const terms *e, vec level) {
-    return exp2_of(exponent_of(v, e, level, REAL_BITS == 64));
+    return exp2_of(exponent_of(v, e, level, false));
 }
 
 INLINE exponent exponent_at(const cursor *at, const terms *e, vec x) {
-    return exponent_of(at->view, e, level_of(at->view, e, x), REAL_BITS == 64);
+    return exponent_of(at->view, e, level_of(at->view, e, x), false);
 }
 
 INLINE vec term_at(const cursor *at, const terms *e, vec x) {
@@ -225,9 +229,15 @@ enum { LIFT = MAX_POWER - 7 };
 
 INLINE vec unlifted(vec v) { return from_bits(bits_of(v) - ((word)LIFT << FRACTION_BITS)); }
 
-/* One that is under 2^LEAST_POWER, or NaN, becomes 0. */
-INLINE vec lowered(vec lifted) {
-    return only(at_most(splat(two_to(LIFT + LEAST_POWER)), lifted), unlifted(lifted));
+/* One that is under 2^LEAST_POWER, or NaN, is lowered to 0. */
+INLINE mask outlasts_lowering(vec lifted) {
+    return at_most(splat(two_to(LIFT + LEAST_POWER)), lifted);
+}
+INLINE vec lowered(vec lifted) { return only(outlasts_lowering(lifted), unlifted(lifted)); }
+
+/* The addend is lost in any product that counts, and keeps the others from being subnormal. */
+INLINE vec lowered_product(vec a, vec b) {
+    return lowered(mul_add(a, b, splat(two_to(MIN_POWER))));
 }
 
 /* Cheaper, for a result that nothing multiplies. Under the least normal number it falls to 0 twice
@@ -237,7 +247,12 @@ INLINE vec lowered_at_last(vec lifted) {
 }
 
 INLINE vec lowered_with_sign(vec lifted) {
-    return only(at_most(splat(two_to(LIFT + LEAST_POWER)), magnitude(lifted)), unlifted(lifted));
+    return only(outlasts_lowering(magnitude(lifted)), unlifted(lifted));
+}
+
+/* part / total, or 0 where that would be a slow subnormal. */
+INLINE vec part_of(vec part, vec total) {
+    return only(not_below(magnitude(part), total * two_to(MIN_POWER)), part) / total;
 }
 
 /* Divides terms by their total: a few directly, as that has the least latency, and more by a

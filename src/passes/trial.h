@@ -41,14 +41,15 @@ INLINE void find_likelihood(const mixture *m, trial given, bool needs_chance, li
     l->meant = splat(1);
     if (m->noisy || needs_chance) {
         l->own = any_chance(AS_IS, m, level);
-        l->term = scaled(l->own.term, l->own.power);
+        l->term = term_beside_total(l->own.term, l->own.power);
     } else {
         l->term = term_of(AS_IS, &m->e, level);
         l->own = (chance){l->term, l->term, zeros()};
     }
     if (m->noisy) {
         l->log_prob = noisy_log_prob(AS_IS, m, given.score, level, l->own);
-        l->meant = where(has_noise(AS_IS, m), l->own.term * m->keep / l->own.mass, l->meant);
+        l->meant =
+            where(has_noise(AS_IS, m), part_of(l->own.term * m->keep, l->own.mass), l->meant);
     } else {
         l->log_prob = quiet_log_prob(AS_IS, m, level);
     }

@@ -90,11 +90,29 @@ INLINE void store_wide_pieces(real *to, ptrdiff_t stride, vec v) { (void)stride,
 /* Around a call, Clang would put every vector that is in use on the stack. */
 #ifdef __clang__
 #define SELDOM INLINE
-#define UNROLLED_IF_CALLED _Pragma("nounroll")
+enum { INLINES_SELDOM = true };
 #else
 #define SELDOM OUTLINE
-#define UNROLLED_IF_CALLED UNROLLED
+enum { INLINES_SELDOM = false };
 #endif
+
+/* Merges neighbours as a tree, so that the loads need not wait for each other. */
+INLINE vec gather_whole(const real *from, ptrdiff_t step) {
+    vec merged[LANES];
+    UNROLLED
+    for (size_t i = 0; i < LANES; i++) {
+        vec v = splat(from[(ptrdiff_t)i * step]);
+        UNROLLED
+        for (size_t bit = 1; bit < LANES; bit *= 2) {
+            if (~i & (2 * bit - 1)) {
+                break;
+            }
+            v = where(equal_words(lane_numbers() & (word)bit, splat_word(0)), merged[i - bit], v);
+        }
+        merged[i] = v;
+    }
+    return merged[LANES - 1];
+}
 
 /* Lane i is from[i * step] for i < count. */
 SELDOM vec gather(const real *from, ptrdiff_t step, size_t count) {
@@ -106,9 +124,11 @@ SELDOM vec gather(const real *from, ptrdiff_t step, size_t count) {
         words even = 2 * lane_numbers();
         return shuffle(load(from), load(from + LANES - 1), even + even / LANES);
     }
+    if (count == LANES && !INLINES_SELDOM) {
+        return gather_whole(from, step);
+    }
     vec v = zeros();
-    UNROLLED_IF_CALLED
-    for (size_t i = 0; i < LANES && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         v = where(is_lane(i), splat(from[(ptrdiff_t)i * step]), v);
     }
     return v;

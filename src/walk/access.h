@@ -73,6 +73,9 @@ INLINE void keep(const cursor *at, size_t which, vec v) {
     }
 }
 
+/* is_crowded, for a walk with no sum, in the one nest where it can hold. */
+INLINE bool in_crowded_tile(const cursor *at) { return !at->packed && !at->partial && at->crowded; }
+
 INLINE vec kept(const cursor *at, size_t which) {
     return EXTENT == LONG_ROWS ? read_lanes(at, EITHER(at->outs, which) + at->out, at->out_lane)
                                : *kept_in_scratch(at, which);

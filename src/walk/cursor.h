@@ -24,7 +24,7 @@ typedef struct cursor {
     real *outs[2];
     vec *scratch;
     size_t cols, kept_at, ahead;
-    bool room[2];
+    bool room[2], crowded;
 
     /* How it moves. */
     bool packed, partial; /* constants: the nest in hand, and whether lanes may be empty */
@@ -89,6 +89,7 @@ INLINE void start_walk(cursor *at, const tile *t, tallies list) {
     at->out_lane = HAS_STRANDS ? t->plan->out.lane : 1;
     at->filled = HAS_STRANDS ? t->plan->filled : LANES;
     at->tallies = list;
+    at->crowded = is_crowded(t);
     size_t apart = EXTENT == SHORT_ROW ? ROW_VECTORS : STRANDS;
     vec *parts = t->scratch + (EXTENT == SHORT_ROW ? 2 * apart : 0);
     (void)(list.a && (list.a->parts = parts));
@@ -126,7 +127,7 @@ INLINE void start_any(cursor *at) {
 /* Whole vectors, and the one that may end their run, have neighbours in their lanes. */
 INLINE void start_whole(cursor *at, int turns) {
     at->packed = HAS_STRANDS && turns == CHUNK;
-    at->chains = turns == CHUNK ? 2 : 1;
+    at->chains = turns == CHUNK ? (HAS_STRANDS ? CHUNK : 2) : 1;
     if (at->packed) {
         at->route = (route){at->route.runs, at->route.whole, LANES, LANES, LANES, LANES};
     }
@@ -176,17 +177,18 @@ INLINE void end_chunk(const cursor *at, tally *s) {
     }
 }
 
+/* A chunk is closed if the row has options after it. */
+INLINE bool goes_on(const cursor *at) { return at->visited * PACE < at->cols; }
+
 INLINE void end_turns(cursor *at, int turns) {
-    if (at->turn == turns &&
+    if (at->turn == turns && goes_on(at) &&
         (turns == CHUNK * WALK_GROUPS || at->visited % (CHUNK * WALK_GROUPS) == 0)) {
         FOR_TALLIES(at, end_chunk);
     }
 }
 
-/* A chunk is closed if the row has all of it. */
 INLINE void end_vector(cursor *at) {
-    if (EXTENT != SHORT_ROW && at->visited % (CHUNK * WALK_GROUPS) == 0 &&
-        (!HAS_STRANDS || at->visited * LANES <= at->cols)) {
+    if (EXTENT != SHORT_ROW && at->visited % (CHUNK * WALK_GROUPS) == 0 && goes_on(at)) {
         FOR_TALLIES(at, end_chunk);
     }
 }
@@ -202,10 +204,12 @@ INLINE void put_aside(const cursor *at, tally *s) {
         }
         clear(s);
     } else if (at->packed || at->t->plan->along) {
-        s->value = where(is_lane(at->run), fold_lanes(s->reduction, so_far(s), LANES), s->value);
+        s->value = where(is_lane(at->run), fold_lanes(s->reduction, so_far(s, at->chains), LANES),
+                         s->value);
         clear(s);
     } else if (RARELY(at->t->plan->dense)) {
-        s->value = fold_dense(s->reduction, s->value, so_far(s), at->row, at->t->plan->width);
+        s->value =
+            fold_dense(s->reduction, s->value, so_far(s, at->chains), at->row, at->t->plan->width);
         clear(s);
     }
 }
@@ -248,9 +252,9 @@ INLINE void end_walk(const cursor *at, tally *s) {
     if (EXTENT == SHORT_ROW) {
         s->value = fold_short_row(s, t->cols);
     } else if (!HAS_STRANDS) {
-        s->value = s->reduction == SUMS ? sum_so_far(s, 1, 0) : so_far(s);
+        s->value = s->reduction == SUMS ? sum_so_far(s, 1, 0) : so_far(s, at->chains);
     } else if (s->reduction != SUMS) {
-        s->value = combined(s->reduction, s->value, so_far(s));
+        s->value = combined(s->reduction, s->value, so_far(s, 1));
     } else {
         s->value = t->plan->along ? fold_along(s->parts, t->rows)
                                   : fold_across(s->parts, t->rows, t->plan->dense);

@@ -32,7 +32,7 @@ INLINE size_t rows_per_tile(const tile *t) {
     if (t->takes & CUT && t->cols > TILED_CUTS) {
         return 1;
     }
-    size_t fitting = TILE_BYTES / sizeof(real) / (unsigned)t->cols;
+    size_t fitting = TILE_BYTES / sizeof(real) / inputs_of(t) / (unsigned)t->cols;
     return suits_across(t->in_strides) ? LANES : fitting ? least(fitting, LANES) : 1;
 }
 
@@ -66,6 +66,17 @@ INLINE real *out_at(const tile *t, size_t which, size_t row) {
 INLINE const real *in_at(const tile *t, size_t which, size_t row) {
     bool given = which == 0 || t->takes & SECOND_IN;
     return given ? (const real *)t->job->in[which] + offset_of(t->in_strides, row, 0) : NULL;
+}
+
+/* The rows that the next tile or block takes. Where every column of a long run of rows starts at
+ * the same place in a cache line, a first few rows bring the rest to the start of one. */
+INLINE size_t rows_from(const tile *t, size_t first, size_t end, size_t most) {
+    if (LANES > 1 && t->in_strides.row == 1 && t->in_strides.col % LANES == 0 &&
+        end - first >= 8 * LANES) {
+        size_t head = (0 - (uintptr_t)in_at(t, 0, first)) % sizeof(vec) / sizeof(real);
+        most = head ? least(head, most) : most;
+    }
+    return least(most, end - first);
 }
 
 INLINE void open_tile(tile *t, size_t first, size_t rows) {

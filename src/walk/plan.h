@@ -26,12 +26,15 @@ typedef struct plan {
     word more_rows, more_options;  /* and how much more in each next run's */
     word width;                    /* at which a dense tile's rows wrap to the next option */
     bool along, dense, packed;     /* packed: along rows of neighbours, that fill a vector */
-    ptrdiff_t filled;              /* the lanes that a vector can fill */
-    ptrdiff_t left;                /* the lanes from the first run's start to the end */
-    ptrdiff_t per_run;             /* and how many fewer from each next run's */
+    bool crowded; /* across whole vectors, and a run's results all fall in one set of the cache */
+    ptrdiff_t filled;  /* the lanes that a vector can fill */
+    ptrdiff_t left;    /* the lanes from the first run's start to the end */
+    ptrdiff_t per_run; /* and how many fewer from each next run's */
     steps in, out;
     route in_order, any_order; /* for walks that sum, and for the others */
 } plan;
+
+enum { PAGE = 4096 };
 
 INLINE bool suits_across(softmax_strides in) { return in.row == 1 && in.col != 1; }
 
@@ -42,7 +45,7 @@ INLINE void wrap_rows(const plan *p, words *row, words *option) {
 }
 
 INLINE void plan_along(plan *p, softmax_strides in, softmax_strides out, size_t rows, size_t cols) {
-    p->dense = false;
+    p->dense = p->crowded = false;
     p->packed = in.col == 1 && out.col == 1 && cols >= LANES;
     p->lane_rows = splat_word(0), p->lane_options = lane_numbers();
     p->more_rows = 1, p->more_options = 0;
@@ -73,6 +76,7 @@ INLINE void plan_across(plan *p, softmax_strides in, softmax_strides out, size_t
     p->out = (steps){out.row, p->dense ? LANES : out.col};
 
     bool loads_fill = p->filled == LANES && out.row == 1;
+    p->crowded = loads_fill && !p->dense && out.col * (ptrdiff_t)sizeof(vec) % PAGE == 0;
     size_t runs = p->dense ? rows : LANES, whole = loads_fill ? cols / LANES : 0;
     p->in_order = p->any_order =
         (route){runs, whole, LANES * in.col, LANES * out.col, LANES * width, LANES};

@@ -11,6 +11,7 @@
 
 /* A lane meets the strands of GROUPS vectors in turn. */
 enum { CHUNK = 4, GROUPS = STRANDS / LANES, MOST_SUMS = 3 };
+enum { CHAINS = 2 * GROUPS > CHUNK ? 2 * GROUPS : CHUNK };
 
 typedef enum reduction { SUMS, MAXIMA, COUNTS, FIRSTS } reduction;
 
@@ -20,7 +21,7 @@ typedef enum reduction { SUMS, MAXIMA, COUNTS, FIRSTS } reduction;
 
 typedef struct tally {
     reduction reduction;
-    vec partial[2 * GROUPS]; /* these take the next terms in rotation */
+    vec partial[CHAINS]; /* these take the next terms in rotation */
     vec sum[GROUPS], lost[GROUPS];
     vec *parts; /* where sums wait until all of them can be folded at once */
     vec value;  /* the result, per row; of COUNTS and FIRSTS, as words */
@@ -43,9 +44,9 @@ INLINE vec combined(reduction r, vec a, vec b) {
 
 INLINE void clear(tally *s) {
     UNROLLED
-    for (size_t g = 0; g < GROUPS; g++) {
-        s->partial[g] = s->partial[g + GROUPS] = identity(s->reduction);
-        s->sum[g] = s->lost[g] = zeros();
+    for (size_t i = 0; i < CHAINS; i++) {
+        s->partial[i] = identity(s->reduction);
+        s->sum[i % GROUPS] = s->lost[i % GROUPS] = zeros();
     }
 }
 
@@ -68,8 +69,13 @@ INLINE void take(tally *s, size_t chains, vec v) {
 }
 
 /* Of a tally other than a sum. */
-INLINE vec so_far(const tally *s) {
-    return LANES == 1 ? s->partial[0] : combined(s->reduction, s->partial[0], s->partial[1]);
+INLINE vec so_far(const tally *s, size_t chains) {
+    vec v = s->partial[0];
+    UNROLLED
+    for (size_t i = 1; i < CHUNK; i++) {
+        v = i < chains ? combined(s->reduction, v, s->partial[i]) : v;
+    }
+    return v;
 }
 
 INLINE vec open_chunk(const tally *s, size_t groups, size_t g) {
@@ -102,12 +108,10 @@ INLINE vec sum_of_list(const real *list, size_t count) {
             take(&s, 2, splat(list[done + i]));
         }
 
-        if (done + CHUNK <= count) {
-            close_chunk(&s, 1);
-        }
         if (done + CHUNK >= count) {
             return sum_so_far(&s, 1, 0);
         }
+        close_chunk(&s, 1);
     }
 }
 
@@ -125,7 +129,10 @@ OUTLINE vec fold_along(vec *parts, size_t rows) {
     }
     tally s;
     start(&s, SUMS);
-    for (size_t done = 0; done < STRANDS; done += CHUNK, close_chunk(&s, 1)) {
+    for (size_t done = 0; done < STRANDS; done += CHUNK) {
+        if (done) {
+            close_chunk(&s, 1);
+        }
         UNROLLED
         for (size_t i = 0; i < CHUNK; i += PIECE) {
             vec square[PIECE];
@@ -145,7 +152,10 @@ OUTLINE vec fold_along(vec *parts, size_t rows) {
 OUTLINE vec fold_across(const vec *parts, size_t rows, bool dense) {
     tally s;
     start(&s, SUMS);
-    for (size_t done = 0; done < STRANDS; done += CHUNK, close_chunk(&s, 1)) {
+    for (size_t done = 0; done < STRANDS; done += CHUNK) {
+        if (done) {
+            close_chunk(&s, 1);
+        }
         UNROLLED
         for (size_t i = 0; i < CHUNK; i++) {
             take(&s, 2, load((const real *)parts + (done + i) * (dense ? rows : LANES)));

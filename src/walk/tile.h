@@ -50,6 +50,11 @@ typedef struct tile {
     softmax_status status; /* of the first */
 } tile;
 
+/* Whether it is quicker to work a term out again than to keep it in the results. */
+INLINE bool is_crowded(const tile *t) {
+    return EXTENT == LONG_ROWS && LANES > 1 && FUSED && t->plan->crowded;
+}
+
 INLINE bool has_room(const tile *t, size_t which) { return EXTENT == SHORT_ROW || t->room[which]; }
 INLINE size_t inputs_of(const tile *t) { return t->takes & SECOND_IN ? 2 : 1; }
 

@@ -146,9 +146,15 @@ INLINE void move_rows(real *matrix, ptrdiff_t stride, size_t cols, vec *columns,
     }
 }
 
-INLINE void move_columns(real *matrix, ptrdiff_t stride, size_t cols, vec *columns, bool inward) {
+INLINE void move_columns(real *matrix, ptrdiff_t stride, size_t cols, vec *columns, size_t tiles,
+                         size_t apart, bool inward) {
     for (size_t col = 0; col < cols; col++, matrix += stride) {
-        inward ? (void)(columns[col] = load(matrix)) : store(matrix, columns[col]);
+        UNROLLED
+        for (size_t i = 0; i < tiles; i++) {
+            vec *column = columns + i * apart + col;
+            inward ? (void)(*column = load(matrix + i * LANES))
+                   : store(matrix + i * LANES, *column);
+        }
     }
 }
 
@@ -166,7 +172,11 @@ INLINE void move_tiles(real *matrix, softmax_strides strides, size_t rows, size_
     } else if (strides.col == 1 && cols >= PIECE) {
         EACH_WHOLE_TILE { move_rows(matrix, strides.row, cols, columns, inward); }
     } else if (strides.row == 1) {
-        EACH_WHOLE_TILE { move_columns(matrix, strides.col, cols, columns, inward); }
+        /* Whole cache lines where it can, as columns a power of two apart evict each other. */
+        for (; rows >= 2 * LANES; rows -= 2 * LANES, matrix += 2 * LANES, columns += 2 * apart) {
+            move_columns(matrix, strides.col, cols, columns, 2, apart, inward);
+        }
+        EACH_WHOLE_TILE { move_columns(matrix, strides.col, cols, columns, 1, apart, inward); }
     }
     for (size_t row = 0; row < rows; row += LANES, columns += apart) {
         move_strided(matrix + offset_of(strides, row, 0), strides, least(LANES, rows - row), cols,

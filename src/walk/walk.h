@@ -100,7 +100,7 @@ INLINE bool suits_unrolling(const tile *t) {
                 }                                                                                  \
             }                                                                                      \
             end_turns(at, turns);                                                                  \
-        } while (at->visited < at->route.whole);                                                   \
+        } while (at->turn == (turns) && at->visited < at->route.whole);                            \
         if (at->tallies.a && has_end(at)) {                                                        \
             __VA_ARGS__                                                                            \
             at->visited++;                                                                         \

@@ -8,6 +8,17 @@ static void dominant_option_keeps_its_digits(void) {
     EXPECT(LOGSUMEXP, .beta = 1, .x = LIST(0, -69), .value = LIST(1.0806392777072785e-30));
 }
 
+static void subnormal_share_counts_beside_a_tiny_peak(void) {
+    problem p = new_problem(LOGSUMEXP, in_f32, 60, 2);
+    double least = in_f32 ? FLT_MIN : DBL_MIN;
+    for (size_t i = 0; i < p.rows; i++) {
+        p.x[2 * i] = 2048 * least;
+        p.x[2 * i + 1] = log(least) + 20 - (double)i / 2;
+    }
+    check(&p, (form){0});
+    free_problem(&p);
+}
+
 static void large_common_offset_cancels(void) {
     EXPECT(LOG_PROBS, .beta = 1, .x = LIST(1e8, 1e8), .each = LIST(-0.6931471805599453));
 }
@@ -43,13 +54,9 @@ static void logarithm_that_overflows_is_infinite(void) {
 }
 
 const test logarithm_tests[] = {
-    ONCE(dominant_option_keeps_its_digits),
-    ONCE(large_common_offset_cancels),
-    ONCE(term_that_underflows_has_a_logarithm),
-    ONCE(noise_that_underflows_has_a_logarithm),
-    ONCE(only_option_is_certain),
-    ONCE(logsumexp_of_nothing_succeeds),
-    ONCE(logsumexp_at_zero_beta_counts_the_options),
-    ONCE(logarithm_that_overflows_is_infinite),
-    {0},
+    ONCE(dominant_option_keeps_its_digits),      ONCE(subnormal_share_counts_beside_a_tiny_peak),
+    ONCE(large_common_offset_cancels),           ONCE(term_that_underflows_has_a_logarithm),
+    ONCE(noise_that_underflows_has_a_logarithm), ONCE(only_option_is_certain),
+    ONCE(logsumexp_of_nothing_succeeds),         ONCE(logsumexp_at_zero_beta_counts_the_options),
+    ONCE(logarithm_that_overflows_is_infinite),  {0},
 };

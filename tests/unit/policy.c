@@ -22,6 +22,19 @@ static void either_side_of_the_threshold(void) {
     EXPECT(COMPUTE, .beta = 1, .x = LIST(800, 710, 0), .each = LIST(1, 8.194012623990515e-40, 0));
 }
 
+/* Just past the threshold, a term that still counts can be over twice as far from 0 as the peak. */
+static void gaps_to_a_shift_are_exact(void) {
+    dice d = 32;
+    problem p = new_problem(COMPUTE, in_f32, 400, 2);
+    p.policy->beta = (SOFTMAX_SHIFT_THRESHOLD + 0.1) / 1023.9;
+    for (size_t i = 0; i < p.rows; i++) {
+        p.x[2 * i] = (i % 2 ? -1 : 1) * (1023.9 + 0.1 * uniform(&d));
+        p.x[2 * i + 1] = p.x[2 * i] - (i % 4 < 2 ? 1024 + uniform(&d) : 1024 * uniform(&d));
+    }
+    check(&p, (form){0});
+    free_problem(&p);
+}
+
 static void sum_would_overflow_inside_the_threshold(void) {
     EXPECT(COMPUTE, .beta = 1, .x = LIST(700), .n = 17725, .each = LIST(1.0 / 17725));
     EXPECT(COMPUTE, .beta = 1, .x = LIST(88), .n = 17725, .each = LIST(1.0 / 17725));
@@ -148,6 +161,7 @@ const test policy_tests[] = {
     ONCE(documented_policy),
     ONCE(documented_noise),
     ONCE(either_side_of_the_threshold),
+    ONCE(gaps_to_a_shift_are_exact),
     ONCE(sum_would_overflow_inside_the_threshold),
     ONCE(terms_would_underflow_inside_the_threshold),
     ONCE(terms_would_leave_the_range_of_float),

@@ -129,6 +129,23 @@ static void try_alignments(const problem *p, const answer *packed) {
 static void every_pair_of_layouts(operation op) { for_each_shape(op, try_layouts); }
 static void every_alignment(operation op) { for_each_shape(op, try_alignments); }
 
+/* With this many rows, a first few are split off to align the rest, and no term is kept. */
+static void columns_that_are_aligned_alike(operation op) {
+    static const size_t lengths[] = {3, 30, 70, 400};
+    dice d = 31;
+    for (size_t i = 0; i < COUNT(lengths); i++) {
+        problem p = (i % 2 ? ordinary : hard)(op, lengths[i] < 400 ? 256 : 128, lengths[i], &d);
+        answer packed = checked(&p, (form){0});
+        for (size_t shift = 0; shift < 16; shift += 5) {
+            check_same(&p, (form){.in = COLUMN_MAJOR, .out = COLUMN_MAJOR, .shift = shift},
+                       &packed);
+        }
+        check_same(&p, (form){.in = COLUMN_MAJOR, .in_place = true, .shift = 3}, &packed);
+        free_answer(&packed);
+        free_problem(&p);
+    }
+}
+
 /* Each row keeps its own policy, action and uniform. */
 static void one_row_repeated(operation op) {
     dice d = 24;
@@ -199,6 +216,7 @@ const test shape_tests[] = {
     FOR_EACH(many_rows_under_one_policy),
     FOR_EACH(every_pair_of_layouts),
     FOR_EACH(every_alignment),
+    FOR_EACH(columns_that_are_aligned_alike),
     FOR_EACH(one_row_repeated),
     FOR_EACH(optional_results_may_be_left_out),
     FOR_EACH(fields_that_do_not_apply_are_ignored),

@@ -63,12 +63,11 @@ INLINE void list_row(const tile *t, size_t row, const tile *among, const shortli
 
 LIGHT_PASS void list_survivors(const tile *restrict t, const policy *p, const tile *among,
                                const shortlist *list, const boundary *b) {
-
     mixture m = {0};
     if (t->job->ranked_values) {
         bool lists_peak = list && (!t->job->cut->before_beta || !p->scales);
         find_peak(lists_peak ? among : t, p, 0, &m.e);
-        m.z = find_partition(t, &m.e, 0, false);
+        m.z = sum_apart(t, &m.e, 0, false);
         mix(t, p, &m, false);
     }
     if (EXTENT == SHORT_ROWS && t->cols <= OPTIONS_PER_ROW_ACROSS * t->rows) {

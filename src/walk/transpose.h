@@ -133,6 +133,23 @@ OUTLINE void move_strided(real *matrix, softmax_strides strides, size_t rows, si
     }
 }
 
+/* Fewer rows than lanes, an element at a time. */
+OUTLINE void move_few(real *matrix, softmax_strides strides, size_t rows, size_t cols, vec *columns,
+                      bool inward) {
+    for (size_t col = 0; inward && col < cols; col++) {
+        columns[col] = zeros();
+    }
+    for (size_t row = 0; row < rows; row++, matrix += strides.row) {
+        real *lane = (real *)columns + row;
+        for (size_t col = 0; inward && col < cols; col++) {
+            lane[col * LANES] = matrix[(ptrdiff_t)col * strides.col];
+        }
+        for (size_t col = 0; !inward && col < cols; col++) {
+            matrix[(ptrdiff_t)col * strides.col] = lane[col * LANES];
+        }
+    }
+}
+
 /* The last square may overlap the one before. */
 INLINE void move_rows(real *matrix, ptrdiff_t stride, size_t cols, vec *columns, bool inward) {
     size_t col = 0;
@@ -178,9 +195,9 @@ INLINE void move_tiles(real *matrix, softmax_strides strides, size_t rows, size_
         }
         EACH_WHOLE_TILE { move_columns(matrix, strides.col, cols, columns, 1, apart, inward); }
     }
-    for (size_t row = 0; row < rows; row += LANES, columns += apart) {
-        move_strided(matrix + offset_of(strides, row, 0), strides, least(LANES, rows - row), cols,
-                     columns, inward);
+    EACH_WHOLE_TILE { move_strided(matrix, strides, LANES, cols, columns, inward); }
+    if (rows) {
+        (strides.row == 1 ? move_strided : move_few)(matrix, strides, rows, cols, columns, inward);
     }
 }
 

@@ -61,22 +61,32 @@ INLINE void list_row(const tile *t, size_t row, const tile *among, const shortli
     }
 }
 
+LIGHT_PASS void list_rows(const tile *restrict t, const tile *among, const shortlist *list,
+                          const boundary *b, const mixture *restrict m) {
+    if (EXTENT == SHORT_ROWS && t->cols <= OPTIONS_PER_ROW_ACROSS * t->rows) {
+        list_across(t, b, m);
+        return;
+    }
+    for (size_t row = 0; row < rows_of(t); row++) {
+        list_row(t, row, among, list, b, m);
+    }
+}
+
+/* Of the uncut row, whose peak is in `leaders`. */
+LIGHT_PASS void find_mixture(const tile *t, const policy *p, const tile *leaders, mixture *m) {
+    find_peak(leaders, p, 0, &m->e);
+    m->z = sum_apart(t, &m->e, 0, false);
+    mix(t, p, m, false);
+}
+
 LIGHT_PASS void list_survivors(const tile *restrict t, const policy *p, const tile *among,
                                const shortlist *list, const boundary *b) {
     mixture m = {0};
     if (t->job->ranked_values) {
         bool lists_peak = list && (!t->job->cut->before_beta || !p->scales);
-        find_peak(lists_peak ? among : t, p, 0, &m.e);
-        m.z = sum_apart(t, &m.e, 0, false);
-        mix(t, p, &m, false);
+        find_mixture(t, p, lists_peak ? among : t, &m);
     }
-    if (EXTENT == SHORT_ROWS && t->cols <= OPTIONS_PER_ROW_ACROSS * t->rows) {
-        list_across(t, b, &m);
-        return;
-    }
-    for (size_t row = 0; row < rows_of(t); row++) {
-        list_row(t, row, among, list, b, &m);
-    }
+    list_rows(t, among, list, b, &m);
 }
 
 INLINE void top(tile *t, const policy *p) {

@@ -26,7 +26,7 @@ typedef struct plan {
     word more_rows, more_options;  /* and how much more in each next run's */
     word width;                    /* at which a dense tile's rows wrap to the next option */
     bool along, dense, packed;     /* packed: along rows of neighbours, that fill a vector */
-    bool crowded; /* across whole vectors, and a run's results all fall in one set of the cache */
+    bool crowded;      /* across whole vectors, and a run's results overfill one set of the cache */
     ptrdiff_t filled;  /* the lanes that a vector can fill */
     ptrdiff_t left;    /* the lanes from the first run's start to the end */
     ptrdiff_t per_run; /* and how many fewer from each next run's */
@@ -76,7 +76,8 @@ INLINE void plan_across(plan *p, softmax_strides in, softmax_strides out, size_t
     p->out = (steps){out.row, p->dense ? LANES : out.col};
 
     bool loads_fill = p->filled == LANES && out.row == 1;
-    p->crowded = loads_fill && !p->dense && out.col * (ptrdiff_t)sizeof(vec) % PAGE == 0;
+    size_t apart = (size_t)out.col * sizeof(real);
+    p->crowded = loads_fill && !p->dense && apart * LANES % PAGE == 0 && apart * cols > 4 * PAGE;
     size_t runs = p->dense ? rows : LANES, whole = loads_fill ? cols / LANES : 0;
     p->in_order = p->any_order =
         (route){runs, whole, LANES * in.col, LANES * out.col, LANES * width, LANES};

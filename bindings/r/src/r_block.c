@@ -1,7 +1,7 @@
 #include "r_block.h"
 
 /* The fewest rows fill the widest vectors several times; the cells take 256 KiB. */
-enum { FEWEST_ROWS = 64, MOST_ROWS = 4096, COPIED_CELLS = 32768 };
+enum { FEWEST_ROWS = 64, MOST_ROWS = 4096, COPIED_CELLS = 32768, CACHE_LINE_CELLS = 8 };
 
 /* Two inputs share their strides, so both are copied if either is. */
 static bool needs_copy(const arguments *a) {
@@ -15,7 +15,8 @@ size_t rows_per_block(const arguments *a) {
     while (needs_copy(a) && rows > FEWEST_ROWS && a->x.cols > COPIED_CELLS / rows) {
         rows /= 2;
     }
-    return least(rows, a->x.rows);
+    /* Columns that are a power of two apart would evict each other from the cache. */
+    return least(rows + CACHE_LINE_CELLS, a->x.rows);
 }
 
 /* R frees it when the call returns or fails. */

@@ -17,7 +17,7 @@ INLINE void categorical_log_prob(tile *t, const policy *p) {
     trial given = read_trial(t);
     terms e;
     find_peak(t, p, 0, &e);
-    partition z = find_partition(t, &e, 0, true);
+    partition z = find_partition(t, &e, has_room(t, 0));
     check_trial(t, given, z.total);
     bounds b = bounds_of(t, z.total);
 

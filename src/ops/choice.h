@@ -10,7 +10,7 @@ INLINE void choice(tile *t, const policy *p) {
     check_peak(t, set_terms(t, p, 0, true, &e));
     vec lapse = zeros();
     if (p->noisy) {
-        lapse = lapse_of(p, find_partition(t, &e, 0, false).total, count_offered(t));
+        lapse = lapse_of(p, find_partition(t, &e, false).total / count_offered(t));
     }
     check_uniforms(t);
     put_indexes(t, t->job->index, draw_action(t, p, &e, lapse));

@@ -48,7 +48,8 @@ INLINE void irreducible_noise(tile *t, const policy *p) {
         takes_notes(t) ? (census){notes_of(t)->sum, notes_of(t)->offered} : take_census(t, &e);
     check_total(t, c.total, 0);
     pair inverse = reciprocal(c.total, LIFT);
-    vec high = inverse.high * p->keep, low = inverse.low * p->keep;
+    vec high = rounded(inverse.high * p->keep);
+    vec low = mul_add(inverse.low, p->keep, exact_mul_add(inverse.high, p->keep, -high));
     vec lapse = raised_xi(p) * two_to(LIFT - HEADROOM) / c.offered;
     EACH_OPTION(at, t, (NULL), {
         vec term = in_crowded_tile(at) ? marked(at, term_at(at, &e, input(at, 0))) : kept(at, 0);

@@ -7,7 +7,7 @@
 INLINE void log_probs(tile *t, const policy *p) {
     mixture m;
     find_peak(t, p, 0, &m.e);
-    m.z = find_partition(t, &m.e, 0, p->noisy);
+    m.z = find_partition(t, &m.e, p->noisy && has_room(t, 0));
     check_total(t, m.z.total, 0);
     mix(t, p, &m, false);
     if (!p->noisy) {

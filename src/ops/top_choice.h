@@ -32,7 +32,7 @@ OUTLINE words draw_survivor(const tile *restrict t, const policy *restrict p, co
     });
     set_peak(t, p, &e, peak.value);
     vec lapse =
-        p->noisy ? lapse_of(p, sum_survivors(t, &e, b), to_real(bits_of(offered.value))) : zeros();
+        p->noisy ? lapse_of(p, sum_survivors(t, &e, b) / to_real(bits_of(offered.value))) : zeros();
     return draw(t, weigh_survivors, &(cut_odds){{&e, p->noisy, p->keep, lapse}, b});
 }
 

@@ -45,10 +45,13 @@ void share_policy(policy *p, const softmax_policy *given) {
     }
 }
 
-INLINE void read_one_policy(policy *p, const softmax_policy *given) {
-    softmax_status status = check_policy(given);
-    share_policy(p, status ? &(softmax_policy){1, 0} : given);
-    p->bad_beta = status == SOFTMAX_BAD_BETA, p->bad_xi = status == SOFTMAX_BAD_XI;
+/* Marks a bad policy's row, and gives it a harmless one. */
+INLINE const softmax_policy *checked(policy *p, const softmax_policy *given, int row) {
+    static const softmax_policy harmless = {1, 0};
+    softmax_status status = check_policy(&given[row]);
+    p->bad_beta |= (unsigned)(status == SOFTMAX_BAD_BETA) << row;
+    p->bad_xi |= (unsigned)(status == SOFTMAX_BAD_XI) << row;
+    return status ? &harmless : &given[row];
 }
 
 #define read_policies KERNEL(read_policies, BACKEND, REAL_BITS, LONG_ROWS)
@@ -56,8 +59,9 @@ policy_reader read_policies;
 
 void read_policies(void *decoded, const softmax_policy *given, size_t rows) {
     policy *p = decoded;
+    p->bad_beta = p->bad_xi = 0;
     if (LANES == 1) {
-        read_one_policy(p, given);
+        share_policy(p, checked(p, given, 0));
         return;
     }
     doubles beta[PARTS], low[PARTS], xi[PARTS], keep[PARTS], big_beta[PARTS], big_xi[PARTS];
@@ -83,13 +87,9 @@ void read_policies(void *decoded, const softmax_policy *given, size_t rows) {
     mask usual = (below(splat((real)LEAST_USUAL_BETA), size) | equal(narrow(big_beta), zeros())) &
                  below(size, splat((real)MOST_USUAL_BETA)) & at_most(zeros(), rest) &
                  (below(splat((real)LEAST_USUAL_XI), noise) | equal(narrow(big_xi), zeros()));
-    p->bad_beta = p->bad_xi = 0;
     for (unsigned others = lane_bits(negated(usual)); RARELY(others); others &= others - 1) {
         int row = __builtin_ctz(others);
-        softmax_status status = check_policy(&given[row]);
-        p->bad_beta |= (unsigned)(status == SOFTMAX_BAD_BETA) << row;
-        p->bad_xi |= (unsigned)(status == SOFTMAX_BAD_XI) << row;
-        set_unusual_policy(p, is_lane((size_t)row), status ? (softmax_policy){1, 0} : given[row]);
+        set_unusual_policy(p, is_lane((size_t)row), *checked(p, given, row));
     }
     set_flags(p, (1U << rows) - 1);
 }

@@ -29,7 +29,7 @@ INLINE void mix(const tile *t, const policy *p, mixture *m, bool needs_even) {
     if (p->noisy || needs_even) {
         vec offered = count_offered(t);
         m->even = m->z.total / offered;
-        m->lapse = raised_xi(p) * (m->even * two_to(-HEADROOM));
+        m->lapse = lapse_of(p, m->even);
         m->shortfall = mul_add(p->keep, m->z.rest, m->lapse * (offered - 1));
     }
 }

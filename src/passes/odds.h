@@ -12,10 +12,6 @@ typedef struct odds {
     vec keep, lapse;
 } odds;
 
-INLINE vec lapse_of(const policy *p, vec total, vec offered) {
-    return raised_xi(p) * (total / offered * two_to(-HEADROOM));
-}
-
 INLINE vec weigh_by_policy(const cursor *at, const void *given, vec x) {
     const odds *o = given;
     vec term = term_at(at, o->e, x);

@@ -74,14 +74,13 @@ INLINE partition noted_partition(const tile *t) {
     return (partition){n->top, n->sum, n->sum + n->top};
 }
 
-/* Of the terms that find_peak gave. With `keeps`, they are kept where there is room. */
-INLINE partition find_partition(const tile *t, const terms *e, size_t which, bool keeps) {
-    keeps = keeps && has_room(t, which);
+/* Of the terms that find_peak gave. */
+INLINE partition find_partition(const tile *t, const terms *e, bool keeps) {
     if (leads_block(t)) {
         note_partitions(t->leads, keeps);
     }
     COPY_TERMS(passed, e);
-    return takes_notes(t) ? noted_partition(t) : sum_apart(t, &passed, which, keeps);
+    return takes_notes(t) ? noted_partition(t) : sum_apart(t, &passed, 0, keeps);
 }
 
 /* What goes into the rest and comes out again keeps a tiny share from being a slow subnormal. */

@@ -33,6 +33,9 @@ typedef struct policy {
 /* xi 2^HEADROOM */
 INLINE vec raised_xi(const policy *p) { return scaled(p->xi.fraction, p->xi.power + HEADROOM); }
 
+/* What noise gives each option, in a row whose terms come to `even` for each. */
+INLINE vec lapse_of(const policy *p, vec even) { return raised_xi(p) * (even * two_to(-HEADROOM)); }
+
 #define EACH_VECTOR_OF_POLICY(X)                                                                   \
     (X(scale), X(slope), X(stretch), X(rate.high), X(rate.low), X(beta), X(beta_more), X(keep),    \
      X(xi.fraction), X(xi.power))

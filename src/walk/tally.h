@@ -3,10 +3,12 @@
  *
  * A list is summed in chunks of four, as (a + c) + (b + d), and the chunks by Kahan's method. A
  * short row is one list. In a longer one, option j belongs to the list, or strand, j % STRANDS, and
- * the strands' sums are a list again. */
+ * the strands' sums are added with every rounding error kept. So a large term is rounded at most
+ * four times in a short row, and five in a long one. */
 #ifndef SOFTMAX_WALK_TALLY_H
 #define SOFTMAX_WALK_TALLY_H
 
+#include "../math/pair.h"
 #include "transpose.h"
 
 /* A lane meets the strands of GROUPS vectors in turn. */
@@ -121,47 +123,36 @@ INLINE vec sum_of_chunk(vec v) {
     return v + swap_lanes(v, 1 % LANES) + 0;
 }
 
+INLINE pair plus_strand(pair total, vec strand) {
+    pair sum = two_sum(total.high, strand);
+    return (pair){sum.high, total.low + sum.low};
+}
+
 /* The parts hold a vector of strands for each group and row. */
 OUTLINE vec fold_along(vec *parts, size_t rows) {
     real *strands = (real *)parts;
-    if (rows == 1) {
-        return sum_of_list(strands, STRANDS);
+    pair total = {zeros(), zeros()};
+    for (size_t strand = 0; rows == 1 && strand < STRANDS; strand++) {
+        total = plus_strand(total, splat(strands[strand]));
     }
-    tally s;
-    start(&s, SUMS);
-    for (size_t done = 0; done < STRANDS; done += CHUNK) {
-        if (done) {
-            close_chunk(&s, 1);
-        }
+    for (size_t strand = 0; rows > 1 && strand < STRANDS; strand += PIECE) {
+        vec square[PIECE];
+        move_square(strands + strand / LANES * rows * LANES + strand % LANES, LANES, square, true);
         UNROLLED
-        for (size_t i = 0; i < CHUNK; i += PIECE) {
-            vec square[PIECE];
-            size_t strand = done + i;
-            move_square(strands + strand / LANES * rows * LANES + strand % LANES, LANES, square,
-                        true);
-            UNROLLED
-            for (size_t j = 0; j < PIECE; j++) {
-                take(&s, 2, square[j]);
-            }
+        for (size_t i = 0; i < PIECE; i++) {
+            total = plus_strand(total, square[i]);
         }
     }
-    return sum_so_far(&s, 1, 0);
+    return total.high + total.low;
 }
 
 /* The parts hold the rows of one strand after another, with no gap if they are `dense`. */
 OUTLINE vec fold_across(const vec *parts, size_t rows, bool dense) {
-    tally s;
-    start(&s, SUMS);
-    for (size_t done = 0; done < STRANDS; done += CHUNK) {
-        if (done) {
-            close_chunk(&s, 1);
-        }
-        UNROLLED
-        for (size_t i = 0; i < CHUNK; i++) {
-            take(&s, 2, load((const real *)parts + (done + i) * (dense ? rows : LANES)));
-        }
+    pair total = {zeros(), zeros()};
+    for (size_t strand = 0; strand < STRANDS; strand++) {
+        total = plus_strand(total, load((const real *)parts + strand * (dense ? rows : LANES)));
     }
-    return only(first_lanes(rows), sum_so_far(&s, 1, 0));
+    return only(first_lanes(rows), total.high + total.low);
 }
 
 /* Combines the first `count` lanes into each of them, in no fixed order. */

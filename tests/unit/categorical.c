@@ -18,6 +18,23 @@ static void clamp_lifts_a_masked_class(void) {
            .x = LIST(1, -INFINITY), .value = LIST(-1.0986122886681098), .each = LIST(0));
 }
 
+/* Both of its sums have one large term, beside which the small ones round alike. */
+static void errors_of_two_sums_stay_in_bounds(void) {
+    dice d = 34;
+    for (int trial = 0; trial < 40; trial++) {
+        problem p = new_problem(CATEGORICAL, in_f32, 200, 49 + below(&d, 50));
+        p.max_prob = trial % 2 ? 0.5 + 0.05 * uniform(&d) : 1 - 0.02 * uniform(&d);
+        for (size_t i = 0; i < p.rows; i++) {
+            double peak = 10 * uniform(&d), rest = peak + log(epsilon()) + 3 * uniform(&d) - 2;
+            for (size_t j = 0; j < p.cols; j++) {
+                p.x[i * p.cols + j] = j == i % p.cols ? peak : rest;
+            }
+        }
+        check(&p, (form){0});
+        free_problem(&p);
+    }
+}
+
 static void equal_bounds_are_uniform(void) {
     const double bounds[] = {1, 0.3, 1e-30, 1e-300, DBL_TRUE_MIN};
     for (size_t i = 0; i < COUNT(bounds); i++) {
@@ -82,6 +99,7 @@ const test categorical_tests[] = {
     ONCE(clamp_lifts_a_rare_class),
     ONCE(clamp_ends_outside_its_bounds),
     ONCE(clamp_lifts_a_masked_class),
+    ONCE(errors_of_two_sums_stay_in_bounds),
     ONCE(equal_bounds_are_uniform),
     ONCE(clamped_total_would_overflow),
     ONCE(tiny_bounds_see_probabilities_that_underflow),

@@ -35,6 +35,27 @@ static void gaps_to_a_shift_are_exact(void) {
     free_problem(&p);
 }
 
+/* Whatever the order of summation: offers each option in turn a term of just under half an ULP of
+ * the peak's, and keeps it if the peak's probability is still 1. */
+static void sum_loses_few_terms(void) {
+    dice d = 33;
+    for (int trial = 0; trial < 40; trial++) {
+        problem p = new_problem(COMPUTE, in_f32, 1, trial % 4 ? 250 : 45);
+        size_t peak = p.cols / 3 + below(&d, p.cols / 3);
+        double large = 0.002 * (1 + uniform(&d)), small = log(epsilon() / 2) - large;
+        for (size_t j = 0; j < p.cols; j++) {
+            p.x[j] = j == peak ? large : -INFINITY;
+        }
+        for (size_t j = 0; j < p.cols; j++) {
+            p.x[j] = j == peak ? large : small;
+            answer got = checked(&p, (form){0});
+            p.x[j] = j == peak || got.out[EACH][peak] == 1 ? p.x[j] : -INFINITY;
+            free_answer(&got);
+        }
+        free_problem(&p);
+    }
+}
+
 static void sum_would_overflow_inside_the_threshold(void) {
     EXPECT(COMPUTE, .beta = 1, .x = LIST(700), .n = 17725, .each = LIST(1.0 / 17725));
     EXPECT(COMPUTE, .beta = 1, .x = LIST(88), .n = 17725, .each = LIST(1.0 / 17725));
@@ -162,6 +183,7 @@ const test policy_tests[] = {
     ONCE(documented_noise),
     ONCE(either_side_of_the_threshold),
     ONCE(gaps_to_a_shift_are_exact),
+    ONCE(sum_loses_few_terms),
     ONCE(sum_would_overflow_inside_the_threshold),
     ONCE(terms_would_underflow_inside_the_threshold),
     ONCE(terms_would_leave_the_range_of_float),

@@ -16,8 +16,8 @@ enum { SPILLS_MUCH = false };
 #define BLOCK_BYTES(takes)                                                                         \
     ((takes)&HEAVY                      ? ((takes) & (RNG | CUT | LOSS_WEIGHTS) ? 2816 : 3840)     \
      : (takes)&LOG_PROBS && SPILLS_MUCH ? 3072                                                     \
-     : (takes)&RNG                      ? 4096                                                     \
-                                        : 4608)
+     : (takes) & (SPILLS_MUCH ? RNG | BOUNDS : RNG) ? 4096                                         \
+                                                    : 4608)
 
 /* The most sums in one walk: three for categorical_log_prob, and two for entropy and the heavy. */
 #define SUMS_OF(takes)                                                                             \

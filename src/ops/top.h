@@ -73,7 +73,7 @@ LIGHT_PASS void list_rows(const tile *restrict t, const tile *among, const short
 }
 
 /* Of the uncut row, whose peak is in `leaders`. */
-LIGHT_PASS void find_mixture(const tile *t, const policy *p, const tile *leaders, mixture *m) {
+INLINE void find_mixture(const tile *t, const policy *p, const tile *leaders, mixture *m) {
     find_peak(leaders, p, 0, &m->e);
     m->z = sum_apart(t, &m->e, 0, false);
     mix(t, p, m, false);

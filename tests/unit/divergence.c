@@ -40,6 +40,21 @@ static void steep_beta_and_distant_scores_keep_their_size(void) {
     }
 }
 
+/* Neighbouring scores of y are far apart under this beta, though not out of range. */
+static void steep_beta_and_near_scores_keep_their_size(void) {
+    dice d = 44;
+    for (size_t cols = 2; cols <= 40; cols += 38) {
+        problem p = new_problem(KL, in_f32, 5, cols);
+        double beta = p.policy->beta = in_f32 ? 0x1p95 : 0x1p130;
+        for (size_t k = 0; k < p.rows * cols; k++) {
+            p.x[k] = k % cols ? -(40 + 20 * uniform(&d)) / beta : 0;
+            p.y[k] = 2 - epsilon() * (double)below(&d, 4);
+        }
+        check_every_path(&p);
+        free_problem(&p);
+    }
+}
+
 /* The slope by x is a normal number, though a share times a gap of y is far under the range. */
 static void steep_beta_lifts_a_slope_out_of_underflow(void) {
     const double x[] = {-0x1.4bf598ae9638dp-1016, -0x1.3741f2afa4f68p-1015,
@@ -107,6 +122,7 @@ const test divergence_tests[] = {
     ONCE(option_masked_in_y_alone_is_infinitely_far),
     ONCE(probability_that_underflows_in_y_is_finitely_far),
     ONCE(steep_beta_and_distant_scores_keep_their_size),
+    ONCE(steep_beta_and_near_scores_keep_their_size),
     ONCE(steep_beta_lifts_a_slope_out_of_underflow),
     ONCE(equal_rows_are_exactly_zero_apart),
     ONCE(divergence_is_never_negative),

@@ -90,7 +90,7 @@ class Called:
 
 
 def called(make, inputs, results):
-    if inputs.cell.section not in ("batch", "large"):
+    if inputs.cell.section not in ("batch", "columns", "large"):
         return None
     arrays = Arrays(inputs, results)
     call = make(arrays)

@@ -34,6 +34,7 @@ SECTIONS = {
     "call": "one call for each row",
     "strides": "beside a copy and the packed call",
     "cuts": "one row of a language model",
+    "columns": "column-major, with columns a power of two apart",
     "large": "larger than the cache",
     "threads": "two threads beside one",
     "portable": "the portable back end beside the -O2 loop",
@@ -81,6 +82,7 @@ def usual_lengths(section, operation, options):
         "batch": every if operation == "compute" else sample(every[:9]) + sample(every[9:]),
         "call": [2, 3, 4, 6, 8, *every[6:14:3], 256],
         "strides": [every[2], every[12], ELEMENTS],
+        "columns": [64, 256, 1024],
         "large": every[2:23:10],
         "threads": every[2:23:10],
         "portable": sample(every[:9]) + sample(every[9:]),
@@ -88,8 +90,13 @@ def usual_lengths(section, operation, options):
 
 
 def section_cells(section, options, backends):
-    families = {"batch": FAMILIES, "strides": STRIDES, "call": ["unit", "cold"]}.get(section)
-    operations = ["compute"] if section in ("large", "threads") else OPERATIONS
+    families = {
+        "batch": FAMILIES,
+        "strides": STRIDES,
+        "call": ["unit", "cold"],
+        "columns": ["column-major"],
+    }.get(section)
+    operations = ["compute"] if section in ("columns", "large", "threads") else OPERATIONS
     elements = {"large": 2**24, "threads": 2**20}.get(section, ELEMENTS)
     backends = ["portable"] if section == "portable" else backends
     for family, operation in product(families or ["unit"], options.operation or operations):

@@ -161,6 +161,7 @@ class Summary:
         longer_calls = within(select(self.timings, section="call"), "9+")
         labels = {
             "strides": "Other strides, against a copy and the packed call",
+            "columns": "`compute` on 64, 256 or 1,024 column-major rows",
             "large": "`compute` on 2²⁴ elements, larger than the cache",
             "threads": "`compute` on 2²⁰ elements, two threads against one",
         }

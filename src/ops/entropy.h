@@ -14,7 +14,7 @@ INLINE vec lifted(vec weight, vec lift) {
 
 INLINE void entropy(tile *t, const policy *unused) {
     (void)unused;
-    vec largest = find_largest_weight(t);
+    vec largest = larger(find_largest_weight(t), zeros()); /* an empty lane would be slow */
     /* A power of two that makes every weight that counts normal, and leaves room for their sum. */
     vec lift = scaled(splat(1), smaller(HEADROOM - split(largest).power, splat(MAX_POWER)));
     vec top = lifted(largest, lift);

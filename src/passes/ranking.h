@@ -49,19 +49,15 @@ INLINE void sort_by_counting(line l, int32_t *ids, size_t count) {
         keys[i] = key_at(l, given[i] = ids[i]);
     }
     for (size_t first = 0; first < count; first += LANES) {
-        size_t lanes = least(LANES, count - first);
-        vec own = zeros();
-        for (size_t i = 0; i < lanes; i++) {
-            own = where(is_lane(i), splat(keys[first + i]), own);
-        }
+        vec own = load_first(keys + first, least(LANES, count - first));
         words ahead = splat_word(0), place = lane_numbers() + (word)first;
         for (size_t i = 0; i < count; i++) {
             mask earlier = equal(own, splat(keys[i])) & precedes(splat_word((word)i), place);
             ahead = plus_one_if(below(own, splat(keys[i])) | earlier, ahead);
         }
         index_lanes ranks = {.all = to_indexes(ahead)};
-        for (size_t i = 0; i < lanes; i++) {
-            ids[ranks.each[i]] = given[first + i];
+        for (size_t i = first; i < count && i < first + LANES; i++) {
+            ids[ranks.each[i - first]] = given[i];
         }
     }
 }

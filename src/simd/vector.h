@@ -90,9 +90,11 @@ INLINE void store_wide_pieces(real *to, ptrdiff_t stride, vec v) { (void)stride,
 /* Around a call, Clang would put every vector that is in use on the stack. */
 #ifdef __clang__
 #define SELDOM INLINE
+#define KEPT_SMALL _Pragma("clang loop unroll(disable) vectorize(disable)")
 enum { INLINES_SELDOM = true };
 #else
 #define SELDOM OUTLINE
+#define KEPT_SMALL
 enum { INLINES_SELDOM = false };
 #endif
 
@@ -103,10 +105,7 @@ INLINE vec gather_whole(const real *from, ptrdiff_t step) {
     for (size_t i = 0; i < LANES; i++) {
         vec v = splat(from[(ptrdiff_t)i * step]);
         UNROLLED
-        for (size_t bit = 1; bit < LANES; bit *= 2) {
-            if (~i & (2 * bit - 1)) {
-                break;
-            }
+        for (size_t bit = 1; i & bit; bit *= 2) {
             v = where(equal_words(lane_numbers() & (word)bit, splat_word(0)), merged[i - bit], v);
         }
         merged[i] = v;
@@ -128,6 +127,7 @@ SELDOM vec gather(const real *from, ptrdiff_t step, size_t count) {
         return gather_whole(from, step);
     }
     vec v = zeros();
+    KEPT_SMALL
     for (size_t i = 0; i < count; i++) {
         v = where(is_lane(i), splat(from[(ptrdiff_t)i * step]), v);
     }
@@ -139,6 +139,7 @@ SELDOM void scatter(real *to, ptrdiff_t step, size_t count, vec v) {
         store(to - (LANES - 1), shuffle(v, v, LANES - 1 - lane_numbers()));
         return;
     }
+    KEPT_SMALL
     for (size_t i = 0; i < count; i++) {
         to[(ptrdiff_t)i * step] = ((const real *)&v)[i];
     }

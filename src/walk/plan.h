@@ -26,10 +26,10 @@ typedef struct plan {
     word more_rows, more_options;  /* and how much more in each next run's */
     word width;                    /* at which a dense tile's rows wrap to the next option */
     bool along, dense, packed;     /* packed: along rows of neighbours, that fill a vector */
-    bool crowded;      /* across whole vectors, and a run's results overfill one set of the cache */
-    ptrdiff_t filled;  /* the lanes that a vector can fill */
-    ptrdiff_t left;    /* the lanes from the first run's start to the end */
-    ptrdiff_t per_run; /* and how many fewer from each next run's */
+    bool crowded;                  /* across, and a run's results overfill one set of the cache */
+    ptrdiff_t filled;              /* the lanes that a vector can fill */
+    ptrdiff_t left;                /* the lanes from the first run's start to the end */
+    ptrdiff_t per_run;             /* and how many fewer from each next run's */
     steps in, out;
     route in_order, any_order; /* for walks that sum, and for the others */
 } plan;

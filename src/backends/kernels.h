@@ -26,18 +26,21 @@
 #include "../passes/decode.h"
 #endif
 
-/* Two kinds of kernel hand their rows on. A cut of one short row is no quicker alone than in a
- * tile; and see KEEPS_TO_AVX2. */
+/* One short row of floats gains too little from vectors of 64 bytes to be worth their code. */
+enum { TOO_WIDE = sizeof(vec) == 64 && EXTENT == SHORT_ROW && REAL_BITS == 32 };
+
+/* Some kernels hand their rows on: to AVX2, which gives the same bits; or to a tile, as a cut of
+ * one short row is no quicker alone. */
 #define DEFINE_KERNEL(name, its_takes)                                                             \
     kernel KERNEL(name, BACKEND, REAL_BITS, EXTENT), KERNEL(name, BACKEND, REAL_BITS, SHORT_ROWS), \
         KERNEL(name, avx2, REAL_BITS, EXTENT);                                                     \
     OWN_LOOPS softmax_status KERNEL(name, BACKEND, REAL_BITS, EXTENT)(                             \
         const softmax_job *job, const softmax_batch *batch, size_t first, size_t rows) {           \
+        if (TOO_WIDE || OUTGROWS_STACK(its_takes)) {                                               \
+            return KERNEL(name, avx2, REAL_BITS, EXTENT)(job, batch, first, rows);                 \
+        }                                                                                          \
         if (EXTENT == SHORT_ROW && (its_takes)&CUT) {                                              \
             return KERNEL(name, BACKEND, REAL_BITS, SHORT_ROWS)(job, batch, first, rows);          \
-        }                                                                                          \
-        if (KEEPS_TO_AVX2(its_takes)) {                                                            \
-            return KERNEL(name, avx2, REAL_BITS, EXTENT)(job, batch, first, rows);                 \
         }                                                                                          \
         _Static_assert(HOLDS_A_TILE(its_takes), "the scratch is too small");                       \
         _Alignas(doubles) _Alignas(vec) vec scratch[SCRATCH_FOR(its_takes)];                       \

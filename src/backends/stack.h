@@ -38,9 +38,8 @@ enum { SPILLS_MUCH = false };
      ((takes)&SECOND_IN ? 2 : 1) * (size_t)LONGEST_SHORT(takes) * sizeof(vec) + sizeof(policy) +   \
          ((takes)&HEAVY ? 0 : sizeof(notes)))
 
-/* With vectors of 64 bytes, Clang's frames for these operations would still pass the bound. There
- * the AVX2 kernel serves, which gives the same bits. */
-#define KEEPS_TO_AVX2(takes)                                                                       \
+/* With vectors of 64 bytes, Clang's frames for these operations would still pass the bound. */
+#define OUTGROWS_STACK(takes)                                                                      \
     (SPILLS_MUCH && sizeof(vec) == 64 && (takes) & (ACTIONS | RNG | CUT | SECOND_IN))
 
 #endif

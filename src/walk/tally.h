@@ -168,7 +168,7 @@ INLINE vec fold_lanes(reduction r, vec v, size_t count) {
 }
 
 /* Combines `per_row` with each lane of v, whose rows count upward from row[0], modulo `rows`. */
-INLINE vec fold_dense(reduction r, vec per_row, vec v, words row, word rows) {
+SELDOM vec fold_dense(reduction r, vec per_row, vec v, words row, word rows) {
     words lane = lane_numbers() - BITS_AS(word, row);
     for (word start = 0; start < LANES + rows; start += rows, lane += rows) {
         mask exists = equal_words(lane / LANES, splat_word(0));
